@@ -1,11 +1,12 @@
 """Collect: find each student's files in a folder, or in a zip as Canvas or Moodle made it."""
 
+import hashlib
 import re
 import unicodedata
 import zipfile
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -64,6 +65,16 @@ class Upload:
         if len(content) > max_size * MB:
             raise ClassroomError(f"the file is larger than {max_size} MB (see --max-size)")
         return content
+
+
+def fingerprint(uploads: list[Upload], max_size: int) -> str:
+    """The same for the same files, whenever they were downloaded or unpacked."""
+    digest = hashlib.sha256()
+    for upload in sorted(uploads, key=lambda each: each.path):
+        digest.update(upload.path.name.encode())
+        with suppress(ClassroomError):
+            digest.update(upload.read(max_size) if upload.is_notebook else b"")
+    return digest.hexdigest()
 
 
 def file_number(name: str) -> int:

@@ -8,7 +8,7 @@ from contextlib import closing
 from tqdm import tqdm
 
 from glm_notebooks.assess import Assessor
-from glm_notebooks.collect import Person, Upload, collect, file_number
+from glm_notebooks.collect import Person, Upload, collect, file_number, fingerprint
 from glm_notebooks.confine import in_force, landlock_version
 from glm_notebooks.errors import ClassroomError
 from glm_notebooks.record import NOT_GRADED, Record
@@ -43,7 +43,7 @@ def grade(options: Namespace) -> None:
                 names = {
                     record.admit(person, NOT_GRADED): uploads
                     for person, uploads in submissions.items()
-                    if options.force or not _is_superseded(record, person, uploads[0])
+                    if _take(record, person, uploads, options)
                 }
                 apply_options(record, options)
                 take_in_grades(record, options.force)
@@ -53,15 +53,20 @@ def grade(options: Namespace) -> None:
                 write_reports(record, options.force)
 
 
-def _is_superseded(record: Record, person: Person, newest: Upload) -> bool:
-    """Grading the first download again must not undo a resubmission. Says so if it would."""
-    result = person.id and record.get("result", record.get("id", person.id) or "")
-    if not (result and 0 < newest.number < file_number(result["reply"])):
+def _take(record: Record, person: Person, uploads: list[Upload], options: Namespace) -> bool:
+    """Note these as the student's latest files, unless that would undo a resubmission."""
+    key, files = record.key(person), fingerprint(uploads, options.max_size)
+    sent, reply = record.get("sent", key) or [], (record.get("result", key) or {}).get("reply")
+    if sent[-1:] == [files]:
+        return True
+    if not options.force and (
+        files in sent or 0 < uploads[0].number < file_number(reply or "")
+    ):
+        print(f"Passed over {key!r}: later work is already graded. --force takes the older.")
         return False
-    print(
-        f"Passed over {newest.path.name!r}: a later submission is already graded. "
-        "If a check has changed, grade that one again. --force takes the older one."
-    )
+    if sent:
+        print(f"Resubmitted: {key!r}. These files replace the earlier ones.")
+    record.put([*sent, files], "sent", key)
     return True
 
 

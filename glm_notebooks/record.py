@@ -165,9 +165,13 @@ class Record:
         self.put({"name": sheet.path.name, "notebook": sheet.notebook}, "sheet")
         self.sheet = sheet
 
+    def key(self, person: Person) -> str:
+        """The name of someone's row, which stays even if Canvas or Moodle respells them."""
+        return (person.id and self.get("id", person.id)) or person.student
+
     def admit(self, person: Person, problem: str) -> str:
         """Give someone a row unless they have one, and note what is new. Returns its name."""
-        key = (person.id and self.get("id", person.id)) or person.student
+        key = self.key(person)
         known = self.get("person", key) or asdict(person)
         # A roster spells a name better than a file's name does.
         name = person.name if problem == NOTHING_SENT and person.name else known["name"]

@@ -98,20 +98,40 @@ def test_canvas(tmp_path, capsys):
     assert list(totals(tmp_path).values()) == ["9.5", "8", "7", "6"]
 
 
-def test_an_older_download_does_not_undo_a_resubmission(tmp_path, capsys):
-    first = {"leeann_11_500_week1.ipynb": Work(spread=None)}
-    again = {"leeann_LATE_11_600_week1.ipynb": Work()}
-    for files, options, expected in [
-        (first, [], ("3", "on time")),
-        (again, [], ("7", "late")),
-        (first, [], ("7", "late")),
-        (first, ["--force"], ("3", "on time")),
+@pytest.mark.parametrize(
+    ("student", "first", "again"),
+    [
+        ("leeann_11", "leeann_11_500_week1.ipynb", "leeann_LATE_11_600_week1.ipynb"),
+        ("Ann Lee_21", *["Ann Lee_21_assignsubmission_file/week1.ipynb"] * 2),
+        ("ann", "ann.ipynb", "ann/week1.ipynb"),
+    ],
+    ids=["Canvas", "Moodle", "plain"],
+)
+def test_an_older_download_does_not_undo_a_resubmission(
+    tmp_path, capsys, student, first, again
+):
+    older, newer = {first: Work(spread=None)}, {again: Work()}
+    for files, options, total, said in [
+        (older, [], "3", []),
+        (newer, [], "7", ["Resubmitted"]),
+        (older, [], "7", ["Passed over"]),
+        (newer, [], "7", []),
+        (older, ["--force"], "3", ["Resubmitted"]),
     ]:
         download(tmp_path, files)
         assert grade(tmp_path, *options, source="submissions.zip") == 0
-        row = read_grades(tmp_path / "out")["leeann_11"]
-        assert (row["total"], row["handed in"]) == expected
-    assert capsys.readouterr().out.count("Passed over 'leeann_11_500_week1.ipynb'") == 1
+        assert totals(tmp_path) == {student: total}
+        printed = capsys.readouterr().out
+        assert [words for words in ("Resubmitted", "Passed over") if words in printed] == said
+
+
+def test_canvas_s_numbers_show_an_older_file_that_was_never_graded(tmp_path):
+    download(tmp_path, {"leeann_LATE_11_600_week1.ipynb": Work()})
+    assert grade(tmp_path, source="submissions.zip") == 0
+    download(tmp_path, {"leeann_11_500_week1.ipynb": Work(spread=None)})
+    assert grade(tmp_path, source="submissions.zip") == 0
+    row = read_grades(tmp_path / "out")["leeann_11"]
+    assert (row["total"], row["handed in"]) == ("7", "late")
 
 
 def test_moodle(tmp_path):
