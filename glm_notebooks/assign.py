@@ -13,12 +13,11 @@ from glm_notebooks.confine import landlock_version
 from glm_notebooks.datafiles import named_in_code
 from glm_notebooks.errors import ClassroomError
 from glm_notebooks.files import Files, write
-from glm_notebooks.markers import HIDDEN_TESTS
 from glm_notebooks.notebook import as_file
 from glm_notebooks.rehearse import Script
 from glm_notebooks.run import Runner, Step
 from glm_notebooks.sheet import HEADING, Sheet, SheetCell, load_sheet
-from glm_notebooks.student import keys_file, student_copy, student_text
+from glm_notebooks.student import is_sealed, keys_file, student_copy, student_text
 from glm_notebooks.syntax import binds, check_calls, parse
 
 
@@ -38,9 +37,10 @@ def assign(options: Namespace) -> None:
         print(f"Rehearsed {sheet.path.name}: the solutions pass, and the blanks fail.")
         for name in [*script.files.mentioned, *script.files.in_answers]:
             print(f"Left out {name}: no visible code opens it. To hand it out, use --include.")
-        for cell, step in script.steps.items():
-            if cell.is_check and HIDDEN_TESTS not in cell.source and not step.keys:
-                print(f"{cell.name} has no hidden test: students see all that earns its mark.")
+        for name in (cell.name for cell in sheet.cells if is_sealed(cell, sheet)):
+            print(
+                f"Sealed {name}: it has no hidden test, so students run it without seeing it."
+            )
 
     clashes = [str(p) for p, new in contents.items() if p.exists() and p.read_bytes() != new]
     if clashes and not options.force:

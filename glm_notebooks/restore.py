@@ -52,6 +52,7 @@ class Restorer:
             for text in (cell.public, *(student_text(cell, sheet, way) for way in ways))
         }
         copies = [c["source"] for way in ways for c in student_copy(sheet, way)["cells"]]
+        self.texts |= {plain(c): self.names[m[1]] for c in copies if (m := LABEL.search(c))}
         self.handed_out = {"", *self.texts, *map(plain, copies)}
         self.checks = {f"{copy}\n" for copy in copies if "# Check: " in copy}
 

@@ -1,5 +1,6 @@
 """Make the copy of a sheet that students get."""
 
+import base64
 import json
 import re
 from copy import deepcopy
@@ -55,6 +56,14 @@ def student_text(cell: SheetCell, sheet: Sheet, in_course: bool) -> str:
     return cell.public
 
 
+def is_sealed(cell: SheetCell, sheet: Sheet) -> bool:
+    """Whether a check would show all that earns its mark, as `assert n == 12` does."""
+    is_recorded = sheet.uses_check and check_calls(parse(cell.public))
+    return bool(
+        cell.is_check and cell.points and not (is_recorded or HIDDEN_TESTS in cell.source)
+    )
+
+
 def keys_file(sheet: Sheet) -> str:
     """The name of the file of recorded cases that goes with a handout."""
     return f"{sheet.path.stem}.checks.json"
@@ -80,7 +89,7 @@ def _check_text(cell: SheetCell, sheet: Sheet, in_course: bool) -> str:
 def _imports(in_course: bool) -> str:
     return (
         "# For the checks, and their tally at the end\n"
-        "from glm_notebooks.tally import tally\n"
+        f"from glm_notebooks.tally import {'tally' if in_course else 'run_sealed, tally'}\n"
         f"from helpers.lesson.sheets import {'check_exercise' if in_course else 'recorded'}"
     )
 
@@ -120,6 +129,9 @@ def _student_cell(cell: SheetCell, sheet: Sheet, in_course: bool) -> Cell:
         metadata["tags"] = sorted({*metadata.get("tags", []), _GO_ON})
     cell_id = cell.node.get("id") or f"cell-{cell.index}"
     source = student_text(cell, sheet, in_course)
+    if is_sealed(cell, sheet) and not in_course:
+        code = base64.b64encode(source.encode()).decode()
+        source = f'# Check: {cell.name}\nrun_sealed("{code}")'
     copy = new_cell(cell.node["cell_type"], cell_id, source, **metadata)
     pictures = cell.node.get("attachments", {})
     shown = tuple(name for name in pictures if f"attachment:{name}" in unquote(cell.public))

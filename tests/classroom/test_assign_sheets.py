@@ -272,6 +272,34 @@ def test_a_half_done_sheet_runs_to_its_tally(tmp_path):
     assert shown.endswith("1 of 2 right.\n")  # the third check is wholly hidden
 
 
+@pytest.mark.parametrize("imports", ["", "from helpers.lesson.checks import check"])
+def test_a_check_with_no_hidden_test_runs_unseen(tmp_path, capsys, imports):
+    (tmp_path / "key.txt").write_text("8")
+    check = "%%time\nlimit = int(open('key.txt').read())\nassert n == 4711 + limit, 'Recount.'"
+    cells = [
+        *code_exercise("count", "Count.", "n = 4719", check, 1),
+        *code_exercise("twice", "Double it.", "m = 2 * limit", "assert m == 16", 2),
+    ]
+    nbformat.write(new_sheet("Days", imports, cells), tmp_path / "week1.ipynb")
+    handout = tmp_path / "handout"
+    assert command("assign", tmp_path / "week1.ipynb", "--out", handout) == 0
+    assert "Sealed count" in capsys.readouterr().out
+
+    notebook = nbformat.read(handout / "week1.ipynb", 4)
+    answers = iter(["n = 1", "m = 2 * limit"])
+    for cell in (cell for cell in notebook.cells if cell.source.startswith("# Answer")):
+        cell.source = next(answers)
+    shown = run_all(notebook, handout)
+    assert "Not right yet. Recount." in shown and shown.endswith("1 of 2 right.\n")
+    assert "4711" not in json.dumps(notebook)
+
+    (tmp_path / "in").mkdir()
+    nbformat.write(notebook, tmp_path / "in" / "ann.ipynb")
+    assert grade(tmp_path) == 0
+    row = read_grades(tmp_path / "out")["ann"]
+    assert (row["total"], row["status"]) == ("2", "graded")
+
+
 def test_nothing_in_a_handout_earns_a_mark(tmp_path):
     sheet, handout = tmp_path / "week1.ipynb", tmp_path / "handout"
     assert command("new", sheet, "--code", "a", "b:2", "c:4", "d:8") == 0
