@@ -63,7 +63,7 @@ class Assessor:
             for p in pieces
             if p.is_restored or p.is_code
         }
-        return dict(zip(steps, self.script.run(self.runner, [*steps.values()]), strict=True))
+        return self.script.run(self.runner, steps)
 
     def _gather(
         self, pieces: list[Piece], reports: dict[Piece, Report], result: Result

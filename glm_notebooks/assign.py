@@ -57,28 +57,25 @@ def _rehearsed(script: Script, runner: Runner) -> Files:
         raise script.fault("move beside the sheet what lies outside its folder", outside)
     script.rehearse(runner)
 
-    blanks = [Step(cell.public) if cell.is_answer else step for cell, step in steps.items()]
-    for cell, report in zip(steps, script.run(runner, blanks), strict=True):
+    blanks = {cell: Step(cell.public) for cell in steps if cell.is_answer}
+    for cell, report in script.run(runner, steps | blanks).items():
         if cell.is_check and cell.points and not report.error:
             hint = "If a solution writes a file, delete the copy that lies beside the sheet."
             raise script.fault(f"{cell.name!r} passes with every answer left blank", [hint])
 
     if sheet.uses_check:  # record the cases that students get, which leaves out hidden tests
-        shown = [
-            replace(s, source=c.public, keys="shown") if c.is_check else s
-            for c, s in steps.items()
-        ]
-        reports = zip(steps, script.run(runner, shown), strict=True)
-        keys = {cell: report.keys for cell, report in reports if report.keys}
+        checks = [cell for cell in steps if cell.is_check]
+        shown = {c: replace(steps[c], source=c.public, keys="shown") for c in checks}
+        reports = script.run(runner, steps | shown)
+        keys = {cell: report.keys for cell, report in reports.items() if report.keys}
         if unseen := [cell.name for cell in keys if not check_calls(parse(cell.public))]:
-            raise script.fault(
-                "write check(answer, oracle, ...) out in the check itself", unseen
-            )
+            what = "write check(answer, oracle, ...) out in the check itself"
+            raise script.fault(what, unseen)
         if keys:
             files[keys_file(sheet)] = json.dumps({c.name: k for c, k in keys.items()}).encode()
 
-    solved = [Step(c.source if c.is_answer else student_text(c, sheet, False)) for c in steps]
-    for cell, report in zip(steps, runner.run(solved, files, {}), strict=True):
+    solved = {c: Step(c.source if c.is_answer else student_text(c, sheet)) for c in steps}
+    for cell, report in runner.run(solved, files, {}).items():
         if report.error and "raises-exception" not in cell.node["metadata"].get("tags", []):
             what = f"cell {cell.index + 1} fails in the handout, even with your solutions"
             raise script.fault(what, [report.error])
@@ -88,7 +85,7 @@ def _rehearsed(script: Script, runner: Runner) -> Files:
 def vet(sheet: Sheet) -> None:
     """Refuse what can be graded, but should not be handed out."""
     code = [cell for cell in sheet.cells if cell.is_code]
-    shown = [s for cell in code for s in parse(student_text(cell, sheet, False)).body]
+    shown = [s for cell in code for s in parse(student_text(cell, sheet)).body]
     functions = {
         n for s in shown if isinstance(s, ast.FunctionDef | ast.Assign) for n in binds(s)
     }

@@ -48,7 +48,7 @@ def data_files(sheet: Sheet, include: Iterable[str]) -> DataFiles:
     prose = "\n".join(cell.public for cell in sheet.cells if cell.is_text)
     mentioned = present([*_BARE.findall(prose), *(m[2] for m in _QUOTED.finditer(prose))])
     answers = opened(cell.source for cell in code if cell.is_answer)
-    public = opened(student_text(cell, sheet, in_course=False) for cell in code)
+    public = opened(student_text(cell, sheet) for cell in code)
     public |= present(unquote(link).strip() for link in _LINK.findall(prose))
     public |= mentioned & answers  # the task says which file to read
     public |= _included(include, sheet.path.parent)

@@ -8,7 +8,7 @@ from pathlib import Path
 from glm_notebooks.datafiles import data_files
 from glm_notebooks.errors import ClassroomError
 from glm_notebooks.markers import regions
-from glm_notebooks.run import Report, Runner, Step, running
+from glm_notebooks.run import Key, Report, Runner, Step, running
 from glm_notebooks.sheet import Sheet, SheetCell
 from glm_notebooks.student import student_text
 from glm_notebooks.syntax import binds, changes, imports, parse
@@ -31,7 +31,7 @@ class Script:
             if cell in sheet.set_up:
                 self.steps[cell] = Step(cell.source, "set-up")
             elif cell.is_check:
-                gives = binds(parse(student_text(cell, sheet, False))) - {"check"}
+                gives = binds(parse(student_text(cell, sheet))) - {"check"}
                 lines = len(regions(cell.source, is_code=True)[0][1])
                 keys = "further" if sheet.uses_check else ""
                 self.steps[cell] = Step(
@@ -47,15 +47,13 @@ class Script:
         modules |= {"helpers.lesson.sheets"} if self.sheet.uses_check else set()
         return running(self.options, hidden if is_confined else None, modules)
 
-    def run(self, runner: Runner, steps: list[Step]) -> list[Report]:
+    def run(self, runner: Runner, steps: dict[Key, Step]) -> dict[Key, Report]:
         return runner.run(steps, self.files.public | self.files.in_answers, self.files.withheld)
 
     def rehearse(self, runner: Runner) -> None:
         """Raise unless the solutions pass. Each check's step then holds its recorded keys."""
         errors: list[str] = []
-        for cell, report in zip(
-            self.steps, self.run(runner, [*self.steps.values()]), strict=True
-        ):
+        for cell, report in self.run(runner, self.steps).items():
             errors += filter(None, [report.error])
             if report.error and cell in self.sheet.set_up:
                 raise self.fault("its set-up failed", errors)

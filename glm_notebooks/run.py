@@ -15,7 +15,7 @@ from dataclasses import dataclass, field
 from math import inf
 from pathlib import Path
 from tempfile import TemporaryDirectory, gettempdir
-from typing import Any
+from typing import Any, TypeVar
 from unittest.mock import patch
 
 import psutil
@@ -27,6 +27,7 @@ from glm_notebooks.files import MB, Files
 
 MAX_PROCESSES = 200
 _START_SECONDS = 120  # for Python itself, on a busy machine
+Key = TypeVar("Key")
 
 
 @dataclass(frozen=True)
@@ -54,19 +55,20 @@ class Runner:
     context: Any
     is_closed: bool = False
 
-    def run(self, steps: list[Step], files: Files, withheld: Files) -> list[Report]:
+    def run(self, steps: dict[Key, Step], files: Files, withheld: Files) -> dict[Key, Report]:
         """A report on each step. One that hangs or crashes is left out, and the rest rerun."""
-        checks = sum(step.kind == "check" for step in steps)
+        checks = sum(step.kind == "check" for step in steps.values())
         deadline = time.monotonic() + 60 + self.options.timeout * (10 + 3 * checks)
-        stopped: dict[int, Report] = {}
+        stopped: dict[Key, Report] = {}
         while time.monotonic() < deadline:
-            left = [Step("") if at in stopped else step for at, step in enumerate(steps)]
+            left = [Step("") if key in stopped else step for key, step in steps.items()]
             reports, reason = self._attempt(left, files, withheld, deadline)
             if not reason:
-                return [stopped.get(at, report) for at, report in enumerate(reports)]
-            if len(reports) in stopped:  # no one cell is to blame
+                return dict(zip(steps, reports, strict=True)) | stopped
+            # Stopped again at the same place, so no one cell is to blame.
+            if not steps or (culprit := list(steps)[len(reports)]) in stopped:
                 raise ClassroomError(f"it {reason}")
-            stopped[len(reports)] = Report(f"This {reason}.", stopped=reason)
+            stopped[culprit] = Report(f"This {reason}.", stopped=reason)
         raise ClassroomError("too many of its cells hang or crash")
 
     def _attempt(

@@ -43,7 +43,7 @@ def student_copy(sheet: Sheet, in_course: bool = False) -> Notebook:
     return new_notebook(cells, _only(sheet.notebook["metadata"], _NOTEBOOK_METADATA))
 
 
-def student_text(cell: SheetCell, sheet: Sheet, in_course: bool) -> str:
+def student_text(cell: SheetCell, sheet: Sheet, in_course: bool = False) -> str:
     if cell.is_answer:
         label = "# Answer: {}\n" if cell.is_code else "<!-- Answer: {} -->\n"
         return label.format(cell.name) + cell.public
