@@ -3,7 +3,7 @@
 import math
 import re
 from dataclasses import dataclass
-from functools import cached_property
+from itertools import takewhile
 from pathlib import Path
 
 from glm_notebooks.course import course_sheet
@@ -14,6 +14,7 @@ from glm_notebooks.notebook import Cell, Notebook, read_notebook
 CODE_STUB = ["# YOUR CODE HERE", "raise NotImplementedError()"]
 TEXT_STUB = ["YOUR ANSWER HERE"]
 HEADING = re.compile(r"^(#{1,6}) +(.+)", re.MULTILINE)
+_IMPORTS_CHECK = re.compile(r"helpers\.lesson(\.| import .*)checks")  # the course's `check`
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,33 +60,18 @@ class Question:
     cells: list[SheetCell]  # from its task to its mark scheme
 
 
-@dataclass(frozen=True, eq=False)
 class Sheet:
-    path: Path
-    notebook: Notebook
+    def __init__(self, path: Path, notebook: Notebook) -> None:
+        self.path, self.notebook, self.cells = path, notebook, parse_sheet(notebook)
+        self.title = title_of(notebook) or path.stem
+        code = [cell for cell in self.cells if cell.is_code]
+        # The code before the first answer or check, which is the same for every student.
+        self.set_up = list(takewhile(lambda cell: cell.is_given, code))
+        self.uses_check = any(_IMPORTS_CHECK.search(cell.source) for cell in code)
+        self.questions = self._questions()
+        self.points = sum(question.points for question in self.questions)
 
-    @cached_property
-    def cells(self) -> list[SheetCell]:
-        return parse_sheet(self.notebook)
-
-    @cached_property
-    def title(self) -> str:
-        return title_of(self.notebook) or self.path.stem
-
-    @cached_property
-    def set_up(self) -> list[SheetCell]:
-        """The code before the first answer or check, which is the same for every student."""
-        own = (cell.index for cell in self.cells if cell.is_code and not cell.is_given)
-        return [cell for cell in self.cells[: next(own, len(self.cells))] if cell.is_given]
-
-    @cached_property
-    def uses_check(self) -> bool:
-        """Whether it imports the course's `check`."""
-        code = "\n".join(cell.source for cell in self.cells if cell.is_code)
-        return bool(re.search(r"helpers\.lesson(\.| import .*)checks", code))
-
-    @cached_property
-    def questions(self) -> list[Question]:
+    def _questions(self) -> list[Question]:
         questions: list[Question] = []
         start, heading = 0, ""
         for cell in (cell for cell in self.cells if cell.is_check or cell.is_written):
@@ -103,27 +89,20 @@ class Sheet:
             start = end
         return questions
 
-    @property
-    def points(self) -> float:
-        return sum(question.points for question in self.questions)
-
 
 def load_sheet(name: str) -> Sheet:
     """The sheet at a path, or the course's sheet with that name or number."""
     path = Path(name) if Path(name).is_file() else course_sheet(name)
     try:
-        notebook = read_notebook(path.read_bytes())
-        parse_sheet(notebook)
+        return Sheet(path, read_notebook(path.read_bytes()))
     except ClassroomError as error:
         raise ClassroomError(f"{path}: {error}") from None
-    return Sheet(path, notebook)
 
 
 def title_of(notebook: Notebook) -> str:
     texts = (cell["source"] for cell in notebook["cells"] if cell["cell_type"] == "markdown")
-    return (
-        next((text for text in texts if text.startswith("# ")), "").split("\n")[0].strip("# ")
-    )
+    first = next((text for text in texts if text.startswith("# ")), "")
+    return first.partition("\n")[0].strip("# ")
 
 
 def parse_sheet(notebook: Notebook) -> list[SheetCell]:
