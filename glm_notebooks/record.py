@@ -120,7 +120,7 @@ class Record:
     def __init__(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         self.folder = folder
-        self.db = sqlite3.connect(folder / FILE, timeout=60, check_same_thread=False)
+        self.db = sqlite3.connect(folder / FILE, timeout=60)
         key = "kind, student, question"
         self.db.execute(f"CREATE TABLE IF NOT EXISTS entry ({key}, value, PRIMARY KEY ({key}))")
         self.reload()

@@ -19,7 +19,7 @@ from classroom_kit import (
     type_in,
 )
 
-from glm_notebooks.mark import MarkingServer
+from glm_notebooks.mark import save
 from glm_notebooks.record import Record
 from glm_notebooks.render import markdown
 from glm_notebooks.spreadsheet import as_csv
@@ -43,11 +43,11 @@ def out(graded, tmp_path):
 
 
 def on_the_page(out, student, question, **fields):
-    with closing(Record(out)) as record, MarkingServer(record, 0) as server:
+    with closing(Record(out)) as record:
         marks = {mark.question.name: mark for mark in record.student(student).marks}
         digest = marks[question].answer.digest
-        return server.save(
-            {"student": student, "question": question, "digest": digest, **fields}
+        return save(
+            record, {"student": student, "question": question, "digest": digest, **fields}
         )
 
 
