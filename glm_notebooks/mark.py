@@ -17,9 +17,8 @@ from tornado.web import Application, RequestHandler
 
 from glm_notebooks.errors import ClassroomError
 from glm_notebooks.gradebook import update_grades
-from glm_notebooks.pages import feedback_page, summary_page, write_feedback
+from glm_notebooks.pages import TEMPLATES, feedback_page, summary_page, write_feedback
 from glm_notebooks.record import Record
-from glm_notebooks.render import TEMPLATES
 from glm_notebooks.report import drop_uploads, take_in_grades, write_reports
 from glm_notebooks.spreadsheet import read_mark
 

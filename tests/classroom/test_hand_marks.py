@@ -20,8 +20,8 @@ from classroom_kit import (
 )
 
 from glm_notebooks.mark import save
+from glm_notebooks.pages import markdown
 from glm_notebooks.record import Record
-from glm_notebooks.render import markdown
 from glm_notebooks.spreadsheet import as_csv
 
 VERSION_1 = Path(__file__).parent / "version_1"
