@@ -9,7 +9,7 @@ from glm_notebooks.files import write
 from glm_notebooks.gradebook import FILE, update_grades
 from glm_notebooks.pages import page_path, summary_page, write_feedback
 from glm_notebooks.record import NOTHING_SENT, Record, Student
-from glm_notebooks.roster import Roster, read_roster
+from glm_notebooks.roster import Roster
 from glm_notebooks.spreadsheet import decoded, number
 
 MARKS, FEEDBACK = "upload/marks.csv", "upload/feedback.zip"
@@ -79,11 +79,11 @@ def write_reports(record: Record, force: bool = False) -> None:
 
 def _roster(record: Record) -> Roster | None:
     stored = record.get("roster")
-    return stored and read_roster(stored[0], stored[1], record.get("column"), record.sheet)
+    return stored and Roster(stored[0], stored[1], record.get("column"), record.sheet)
 
 
 def _write_roster(record: Record, roster: Roster, students: list[Student]) -> None:
-    ids, points = {person.id for person in roster.people.values()}, record.sheet.points
+    ids, points = set(roster.ids), record.sheet.points
     _name("Not in the roster", [student for student in students if student.id not in ids])
     totals = {s.id: s.total or 0 for s in students if s.is_finished and s.id in ids}
     is_same = number(roster.maximum) == number(points)

@@ -20,7 +20,7 @@ from classroom_kit import (
 
 from glm_notebooks import collect
 from glm_notebooks.errors import ClassroomError
-from glm_notebooks.roster import read_roster
+from glm_notebooks.roster import Roster
 from glm_notebooks.sheet import Sheet
 
 CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,Quiz (70),Week 1 (71),Current Score
@@ -221,7 +221,7 @@ def test_a_roster_as_a_spreadsheet_saves_it(text):
     header, *rows = csv.reader(io.StringIO(text.replace("10.00", '"10,00"')))
     saved = io.StringIO()
     csv.writer(saved, delimiter=";").writerows([header, [""] * 8, *reversed(rows), []])
-    clean, resaved = (read_roster(each, "r", None, SHEET) for each in (text, saved.getvalue()))
+    clean, resaved = (Roster(each, "r", None, SHEET) for each in (text, saved.getvalue()))
     assert set(resaved.people.values()) == set(clean.people.values())
     assert (resaved.column, resaved.maximum) == (clean.column, 10)
 
@@ -229,15 +229,15 @@ def test_a_roster_as_a_spreadsheet_saves_it(text):
 def test_canvas_s_only_assignment_is_not_taken_unasked():
     text = 'Student,ID,Midterm (70)\nPoints Possible,,10\n"Lee, Ann",11,9\n'
     with pytest.raises(ClassroomError, match=r"--column.*'Midterm \(70\)'"):
-        read_roster(text, "r", None, SHEET)
-    assert read_roster(text, "r", "Midterm", SHEET).column == 2
+        Roster(text, "r", None, SHEET)
+    assert Roster(text, "r", "Midterm", SHEET).column == 2
 
 
 def test_moodle_in_another_language():
     text = MOODLE[1:].replace("Participant ", "Teilnehmer/in").replace("Grade", "Bewertung")
     with pytest.raises(ClassroomError, match=r"--column.*'Bewertung'"):
-        read_roster(text, "r", None, SHEET)
-    roster = read_roster(text, "r", "Bewertung", SHEET)
+        Roster(text, "r", None, SHEET)
+    roster = Roster(text, "r", "Bewertung", SHEET)
     assert roster.maximum == 10
     assert (roster.column, [person.id for person in roster.people.values()]) == (
         4,
@@ -256,4 +256,4 @@ def test_moodle_in_another_language():
 )
 def test_a_doubtful_roster_is_refused(text, words):
     with pytest.raises(ClassroomError, match=words):
-        read_roster(text, "r", None, SHEET)
+        Roster(text, "r", None, SHEET)
