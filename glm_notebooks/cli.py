@@ -52,9 +52,8 @@ def _parser() -> argparse.ArgumentParser:
         subparser.set_defaults(function=f"glm_notebooks.{module}:{name}")
         return subparser.add_argument
 
-    copy = command(
-        "copy", "course", "Put the lessons, exercises and data in a folder of yours."
-    )
+    about = "Put the lessons, exercises and data in a folder of yours."
+    copy = command("copy", "course", about)
     copy("folder", metavar="DIR", type=Path)
     copy("--solutions", action="store_true", help="add the worked solutions")
 
@@ -88,13 +87,8 @@ def _parser() -> argparse.ArgumentParser:
         add("--include", metavar="PATH", action="append", default=[], help=unnamed)
         add("--unconfined", action="store_true", help="let code reach your files and network")
         for flag, kind, default, unit, text in _LIMITS:
-            add(
-                flag,
-                type=_positive(kind),
-                default=default,
-                metavar=unit,
-                help=f"{text}: {default}",
-            )
+            about = f"{text}: {default}"
+            add(flag, type=_positive(kind), default=default, metavar=unit, help=about)
     for add in (grade, report):
         on_or_off = argparse.BooleanOptionalAction
         add("--roster", metavar="CSV", type=Path, help="Canvas's gradebook, Moodle's worksheet")

@@ -51,9 +51,8 @@ class Upload:
     @property
     def reply(self) -> str:
         """The name under which Canvas or Moodle takes feedback back."""
-        match = _MOODLE.search(str(self.path)) or (
-            self.number and _CANVAS.match(self.path.name)
-        )
+        canvas = self.number and _CANVAS.match(self.path.name)
+        match = _MOODLE.search(str(self.path)) or canvas
         return f"{match[0]}feedback.html" if match else ""
 
     def read(self, max_size: int) -> bytes:

@@ -52,9 +52,8 @@ def socket_filter() -> Any:
 def in_force() -> str:
     """One line that says what `confine` does on this machine."""
     version = landlock_version()
-    partial = (
-        "TCP is blocked, but not other sockets" if version >= _TCP else "the network is OPEN"
-    )
+    tcp = "TCP is blocked, but not other sockets"
+    partial = tcp if version >= _TCP else "the network is OPEN"
     network = "has no network" if socket_filter() else f"{partial} (install libseccomp)"
     signals = "" if version >= _SIGNALS else " This kernel lets it signal your processes."
     return (

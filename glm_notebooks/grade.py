@@ -59,9 +59,8 @@ def _take(record: Record, person: Person, uploads: list[Upload], options: Namesp
     sent, reply = record.get("sent", key) or [], (record.get("result", key) or {}).get("reply")
     if sent[-1:] == [files]:
         return True
-    if not options.force and (
-        files in sent or 0 < uploads[0].number < file_number(reply or "")
-    ):
+    is_older = files in sent or 0 < uploads[0].number < file_number(reply or "")
+    if is_older and not options.force:
         print(f"Passed over {key!r}: later work is already graded. --force takes the older.")
         return False
     if sent:

@@ -101,11 +101,9 @@ def _take_in(record: Record, content: bytes) -> None:
                 if typed.setdefault((student, column), text) != text:
                     raise ClassroomError("an earlier row gives another value. Keep one row")
                 if column in maxima:
-                    mark = [
-                        read_mark(text, maxima[column]),
-                        UNEDITED if is_unedited else digest,
-                    ]
-                    record.put(mark, "points", student, column)
+                    points = read_mark(text, maxima[column])
+                    marked = UNEDITED if is_unedited else digest
+                    record.put([points, marked], "points", student, column)
                 else:
                     record.put(text, "comment", student, column)
                 cells[column] = number(read_number(text)) if column in maxima else text, digest

@@ -93,9 +93,8 @@ def _move_in(scratch: Path, files: Files) -> Path:
 
     # As in Jupyter, a module beside the sheet comes first, even if the server has imported one.
     sys.path.insert(0, str(folder))
-    own = {
-        PurePath(name).parts[0].removesuffix(".py") for name in files if name.endswith(".py")
-    }
+    modules = [name.removesuffix(".py") for name in files if name.endswith(".py")]
+    own = {PurePath(name).parts[0] for name in modules}
     for name in [name for name in sys.modules if name.partition(".")[0] in own]:
         del sys.modules[name]
     # In a clone, the folder that holds `helpers` holds private files too, and will be barred.

@@ -27,9 +27,8 @@ def read_notebook(content: bytes) -> Notebook:
             cell["cell_type"] = str(cell["cell_type"])
             cell["source"] = text(cell.get("source")).replace("\r\n", "\n")
     except (AttributeError, KeyError, TypeError, ValueError, RecursionError) as error:
-        raise ClassroomError(
-            f"the file is empty, damaged or not a notebook ({error})"
-        ) from None
+        problem = f"the file is empty, damaged or not a notebook ({error})"
+        raise ClassroomError(problem) from None
     return notebook
 
 

@@ -130,9 +130,8 @@ def markdown(text: str, pictures: dict[str, str] | None = None) -> Markup:
     """A student's text, in which HTML stays text."""
     if len(text) > MAX_TEXT:
         return Markup("<pre>{}</pre>").format(text)
-    text = re.sub(
-        r"""<img [^<>]*?src=["'](attachment:[^"'<>]*)["'][^<>]*>""", r"![](<\1>)", text
-    )
+    pasted_picture = r"""<img [^<>]*?src=["'](attachment:[^"'<>]*)["'][^<>]*>"""
+    text = re.sub(pasted_picture, r"![](<\1>)", text)
     return Markup(_STUDENTS.render(text, pictures or {}))
 
 

@@ -31,12 +31,10 @@ class Script:
             if cell in sheet.set_up:
                 self.steps[cell] = Step(cell.source, "set-up")
             elif cell.is_check:
-                gives = binds(parse(student_text(cell, sheet))) - {"check"}
+                gives = frozenset(binds(parse(student_text(cell, sheet))) - {"check"})
                 lines = len(regions(cell.source, is_code=True)[0][1])
                 keys = "further" if sheet.uses_check else ""
-                self.steps[cell] = Step(
-                    cell.source, "check", theirs, frozenset(gives), lines, keys
-                )
+                self.steps[cell] = Step(cell.source, "check", theirs, gives, lines, keys)
             else:
                 self.steps[cell] = Step(cell.source if cell.is_answer else cell.public)
                 theirs |= changes(parse(self.steps[cell].source))

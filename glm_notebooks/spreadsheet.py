@@ -73,6 +73,5 @@ def _as_text(cell: str) -> str:
 
 
 def _restored(cell: str) -> str:
-    return unicodedata.normalize(
-        "NFC", re.sub(f"{_CELL_START}'{_FORMULA}", r"\1", cell).strip()
-    )
+    unquoted = re.sub(f"{_CELL_START}'{_FORMULA}", r"\1", cell)
+    return unicodedata.normalize("NFC", unquoted.strip())

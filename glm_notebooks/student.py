@@ -32,9 +32,8 @@ def student_copy(sheet: Sheet, in_course: bool = False) -> Notebook:
     """
     shown = [cell for cell in sheet.cells if cell.public.strip() or cell.is_check]
     cells = [_student_cell(cell, sheet, in_course) for cell in shown]
-    if titles := {
-        q.name: q.title for q in sheet.questions if q.cell.is_check and q.cell.public
-    }:
+    checked = [q for q in sheet.questions if q.cell.is_check and q.cell.public]
+    if titles := {question.name: question.title for question in checked}:
         end = max(at for at, cell in enumerate(shown) if cell.name) + 1
         cells[end:end] = _closing(sheet, titles, in_course)
         if not (sheet.uses_check and sheet.set_up):
@@ -59,9 +58,8 @@ def student_text(cell: SheetCell, sheet: Sheet, in_course: bool = False) -> str:
 def is_sealed(cell: SheetCell, sheet: Sheet) -> bool:
     """Whether a check would show all that earns its mark, as `assert n == 12` does."""
     is_recorded = sheet.uses_check and check_calls(parse(cell.public))
-    return bool(
-        cell.is_check and cell.points and not (is_recorded or HIDDEN_TESTS in cell.source)
-    )
+    hides_something = is_recorded or HIDDEN_TESTS in cell.source
+    return bool(cell.is_check and cell.points and not hides_something)
 
 
 def keys_file(sheet: Sheet) -> str:
@@ -97,9 +95,8 @@ def _imports(in_course: bool) -> str:
 def _tally_keeper(sheet: Sheet, in_course: bool) -> Cell:
     """A sheet that does not use the course must run without it, so it carries the code."""
     code = Path(__file__).with_name("tally.py").read_text(encoding="utf-8").rstrip()
-    source = (
-        f"{TALLY}: run this cell first\n{_imports(in_course) if sheet.uses_check else code}"
-    )
+    code = _imports(in_course) if sheet.uses_check else code
+    source = f"{TALLY}: run this cell first\n{code}"
     return new_cell("code", "tally-keeper", source, jupyter={"source_hidden": True})
 
 

@@ -76,15 +76,11 @@ def without_oracles(source: str, answers: set[str]) -> str:
     needed: set[str] = set()
     for statement in reversed(parse(source).body):
         for call in (calls := check_calls(statement)):
-            call.func, call.args, call.keywords = (
-                ast.Name("check", ast.Load()),
-                call.args[:1],
-                [],
-            )
+            call.func = ast.Name("check", ast.Load())
+            call.args, call.keywords = call.args[:1], []
         defines = isinstance(statement, _DEFINITIONS | _IMPORTS | ast.Assign)
-        is_test = isinstance(statement, ast.Assert) or (
-            reads(statement) & answers and not defines
-        )
+        tries_an_answer = reads(statement) & answers and not defines
+        is_test = isinstance(statement, ast.Assert) or tries_an_answer
         if calls or is_test or changes(statement) & needed:
             kept.insert(0, statement)
             needed |= reads(statement) - {"check"}
