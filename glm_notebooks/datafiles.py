@@ -8,7 +8,6 @@ import ast
 import os
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 from pathlib import Path, PurePath
 from urllib.parse import unquote
 
@@ -25,36 +24,39 @@ _LINK = re.compile(r"""(?:\]\(<?|(?:src|href)=["'])([^)>"'#\n]+)""")
 _JOIN = re.compile(r"""["']\)?\s*[/,]\s*["']""")
 
 
-@dataclass(frozen=True)
 class DataFiles:
-    public: Files  # handed out
-    in_answers: Files  # opened only by a solution
-    withheld: Files  # opened only by what a check hides
-    mentioned: list[str]  # by the text alone
+    def __init__(self, sheet: Sheet, include: Iterable[str]) -> None:
+        self.folder = sheet.path.parent
+        code = [cell for cell in sheet.cells if cell.is_code]
+        prose = "\n".join(cell.public for cell in sheet.cells if cell.is_text)
+        named = self._present([*_BARE.findall(prose), *(m[2] for m in _QUOTED.finditer(prose))])
+        answers = self._opened(cell.source for cell in code if cell.is_answer)
+        checks = self._opened(cell.source for cell in code if cell.is_check)
+        public = self._opened(student_text(cell, sheet) for cell in code)
+        public |= self._present(unquote(link).strip() for link in _LINK.findall(prose))
+        public |= named & answers  # the task says which file to read
+        public |= {file for name in include for file in self._included(name)}
+        answers = {name for name in answers - public if not name.endswith(".py")}
+        self.public = self._read(public)  # handed out
+        self.in_answers = self._read(answers)  # opened only by a solution
+        self.withheld = self._read(checks - public - answers)  # only by what a check hides
+        self.mentioned = sorted(named - public)  # by the text alone
 
-
-def data_files(sheet: Sheet, include: Iterable[str]) -> DataFiles:
-    def present(names: Iterable[str]) -> set[str]:
+    def _present(self, names: Iterable[str]) -> set[str]:
         relative = (os.path.normpath(name) for name in names if not PurePath(name).anchor)
-        return {name for name in relative if _is_data(sheet.path.parent / name)}
+        return {name for name in relative if _is_data(self.folder / name)}
 
-    def opened(sources: Iterable[str]) -> set[str]:
-        return present(name for source in sources for name in named_in_code(source))
+    def _opened(self, sources: Iterable[str]) -> set[str]:
+        return self._present(name for source in sources for name in named_in_code(source))
 
-    def read(names: set[str]) -> Files:
-        return {name: (sheet.path.parent / name).read_bytes() for name in sorted(names)}
+    def _included(self, name: str) -> list[str]:
+        path = self.folder / name
+        if not (found := [file for file in [path, *path.rglob("*")] if _is_data(file)]):
+            raise ClassroomError(f"--include {name}: there is no data file at {path}.")
+        return [os.path.relpath(file, self.folder) for file in found]
 
-    code = [cell for cell in sheet.cells if cell.is_code]
-    prose = "\n".join(cell.public for cell in sheet.cells if cell.is_text)
-    mentioned = present([*_BARE.findall(prose), *(m[2] for m in _QUOTED.finditer(prose))])
-    answers = opened(cell.source for cell in code if cell.is_answer)
-    public = opened(student_text(cell, sheet) for cell in code)
-    public |= present(unquote(link).strip() for link in _LINK.findall(prose))
-    public |= mentioned & answers  # the task says which file to read
-    public |= _included(include, sheet.path.parent)
-    in_answers = {name for name in answers - public if not name.endswith(".py")}
-    withheld = opened(cell.source for cell in code if cell.is_check) - public - in_answers
-    return DataFiles(read(public), read(in_answers), read(withheld), sorted(mentioned - public))
+    def _read(self, names: set[str]) -> Files:
+        return {name: (self.folder / name).read_bytes() for name in sorted(names)}
 
 
 def named_in_code(source: str) -> set[str]:
@@ -66,17 +68,6 @@ def named_in_code(source: str) -> set[str]:
     for module in imports(tree):
         names |= {module.replace(".", "/") + end for end in (".py", "/__init__.py")}
     return names | set(_BARE.findall(magics))
-
-
-def _included(names: Iterable[str], folder: Path) -> set[str]:
-    files = []
-    for name in names:
-        path = folder / name
-        found = [file for file in [path, *path.rglob("*")] if _is_data(file)]
-        if not found:
-            raise ClassroomError(f"--include {name}: there is no data file at {path}.")
-        files += found
-    return {os.path.relpath(file, folder) for file in files}
 
 
 def _is_data(path: Path) -> bool:

@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager
 from dataclasses import replace
 from pathlib import Path
 
-from glm_notebooks.datafiles import data_files
+from glm_notebooks.datafiles import DataFiles
 from glm_notebooks.errors import ClassroomError
 from glm_notebooks.markers import regions
 from glm_notebooks.run import Key, Report, Runner, Step, running
@@ -24,7 +24,7 @@ class Script:
 
     def __init__(self, sheet: Sheet, options: Namespace) -> None:
         self.sheet, self.options = sheet, options
-        self.files = data_files(sheet, options.include)
+        self.files = DataFiles(sheet, options.include)
         self.steps: dict[SheetCell, Step] = {}
         theirs: frozenset[str] = frozenset()  # the names that a student's notebook sets
         for cell in (cell for cell in sheet.cells if cell.is_code):
