@@ -30,7 +30,7 @@ class Assessor:
                 raise ClassroomError(WRONG_SHEET)
             if not is_sure:
                 result.remarks.append("most tasks are missing: is it the right notebook?")
-            if not _has_work(pieces):
+            if not _amount_of_work(pieces):
                 result.remarks.append("unchanged from the handout: was the work saved?")
         except ClassroomError as error:
             result.problem = f"could not grade: {error}"
@@ -39,7 +39,7 @@ class Assessor:
         return result
 
     def _choose(self, uploads: list[Upload], result: Result) -> tuple[list[Piece], bool]:
-        """Of several notebooks, the newest that is a copy of the sheet with work in it."""
+        """The notebook that counts, restored, and whether it surely is this sheet."""
         notebooks = [upload for upload in uploads if upload.is_notebook]
         found, error = [], ClassroomError(f"there is no notebook, only {uploads[0].path.name}")
         for upload in notebooks:
@@ -51,7 +51,7 @@ class Assessor:
                 error = reason
         if not found:
             raise error
-        pieces, is_sure, upload = max(found, key=lambda each: (_has_work(each[0]), each[1]))
+        pieces, is_sure, upload = max(found, key=lambda each: _claim(*each))
         result.reply = upload.reply
         if len(notebooks) > 1:
             result.remarks.append(f"of {len(notebooks)} notebooks, this is {upload.path.name}")
@@ -94,19 +94,33 @@ class Assessor:
             result.answers[question.name] = answer
 
 
-def _has_work(pieces: list[Piece]) -> bool:
-    return any(piece.is_work and not piece.is_altered for piece in pieces)
+def _amount_of_work(pieces: list[Piece]) -> int:
+    return sum(piece.is_work and not piece.is_altered for piece in pieces)
+
+
+def _claim(pieces: list[Piece], is_sure: bool, upload: Upload) -> tuple:
+    """The newest copy of the sheet with work in it counts. A zip may give all the same time."""
+    amount = _amount_of_work(pieces)
+    return amount > 0, is_sure, upload.number, upload.time, amount
 
 
 def _judge(answer: Answer, own: list[Piece], reports: dict[Piece, Report]) -> None:
     """From the pieces that stand under one question, among them its check."""
-    (check,) = (piece for piece in own if piece.is_restored)
+    (check,) = (p for p in own if p.is_restored and p.original and p.original.is_check)
     report = reports[check]
     answer.passed, answer.message = not report.error, text(report.error)
     answer.is_hidden = bool(report.is_hidden)
     if answer.passed:
+        answer.digest += "+"  # so that an override is looked at again if the outcome changes
+        return
+    if report.changed:
+        names = ", ".join(sorted(report.changed))
+        answer.remark = f"passes only with this notebook's changes to the set-up's {names}"
+        answer.message, answer.is_doubtful = f"{answer.message}\nIt {answer.remark}.", True
         return
     ran = [reports[piece] for piece in own if piece in reports]
+    if answer.message.startswith("NameError"):  # the cause is whatever stopped the answer
+        answer.message = next(text(each.error) for each in ran if each.error)
     remarks = [text(each.stopped) for each in ran if each.stopped]
     if any(lacks_something(each.error) for each in ran):
         remarks.append("needs a module or file that is not here")

@@ -18,7 +18,7 @@ from glm_notebooks.rehearse import Script
 from glm_notebooks.run import Runner, Step
 from glm_notebooks.sheet import HEADING, Sheet, SheetCell, load_sheet
 from glm_notebooks.student import is_sealed, keys_file, student_copy, student_text
-from glm_notebooks.syntax import binds, check_calls, parse
+from glm_notebooks.syntax import binds, check_calls, idle_tests, parse
 
 
 def assign(options: Namespace) -> None:
@@ -60,7 +60,7 @@ def _rehearsed(script: Script, runner: Runner) -> Files:
     blanks = {cell: Step(cell.public) for cell in steps if cell.is_answer}
     for cell, report in script.run(runner, steps | blanks).items():
         if cell.is_check and cell.points and not report.error:
-            hint = "If a solution writes a file, delete the copy that lies beside the sheet."
+            hint = "Test its result. If it is a file, delete the copy beside the sheet."
             raise script.fault(f"{cell.name!r} passes with every answer left blank", [hint])
 
     if sheet.uses_check:  # record the cases that students get, which leaves out hidden tests
@@ -108,6 +108,8 @@ def _problem(cell: SheetCell, sheet: Sheet, shown_functions: set[str]) -> str:
         path = os.path.expanduser(name)
         if os.path.isabs(path) and os.path.isfile(path):
             return f"students have no {name}. Put the file beside the sheet, and use its name."
+    if cell.is_check and (idle := idle_tests(parse(cell.source))):
+        return f"`{idle[0]}` cannot fail. Write: assert CONDITION, MESSAGE"
     for call in check_calls(parse(cell.public)) if cell.is_check and sheet.uses_check else ():
         oracles = [*call.args[1:2], *(k.value for k in call.keywords if k.arg == "oracle")]
         if shown := shown_functions & set(map(ast.unparse, oracles)):

@@ -70,7 +70,8 @@ def _parser() -> argparse.ArgumentParser:
     grade = command("grade", "grade", "Run and check every student's notebook.")
     grade("sheet", metavar="SHEET", help=_SHEET)
     grade("submissions", metavar="SUBMISSIONS", type=Path, help="a folder, or a zip")
-    grade("--force", action="store_true", help="skip faulty typed marks; take older work too")
+    grade("--force", action="store_true", help="skip faulty marks typed into grades.csv")
+    grade("--older", action="store_true", help="take files that a resubmission replaced")
     grade("--jobs", type=_positive(int), metavar="N", help="students at a time; one per core")
 
     mark = command("mark", "mark", "Mark by hand in a browser, one question at a time.")

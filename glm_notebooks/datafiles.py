@@ -14,7 +14,7 @@ from urllib.parse import unquote
 from glm_notebooks.errors import ClassroomError
 from glm_notebooks.files import Files
 from glm_notebooks.sheet import Sheet
-from glm_notebooks.student import student_text
+from glm_notebooks.student import is_sealed, student_text
 from glm_notebooks.syntax import imports, parse
 
 _QUOTED = re.compile(r"""(?=(["'`])([^"'`\n]{1,200})\1)""")
@@ -32,7 +32,7 @@ class DataFiles:
         named = self._present([*_BARE.findall(prose), *(m[2] for m in _QUOTED.finditer(prose))])
         answers = self._opened(cell.source for cell in code if cell.is_answer)
         checks = self._opened(cell.source for cell in code if cell.is_check)
-        public = self._opened(student_text(cell, sheet) for cell in code)
+        public = self._opened(student_text(c, sheet) for c in code if not is_sealed(c, sheet))
         public |= self._present(unquote(link).strip() for link in _LINK.findall(prose))
         public |= named & answers  # the task says which file to read
         public |= {file for name in include for file in self._included(name)}

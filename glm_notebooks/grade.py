@@ -39,7 +39,7 @@ def grade(options: Namespace) -> None:
         script.rehearse(runner)
         with closing(Record(out)) as record:
             with record.db:
-                record.use(script.sheet)
+                record.use(script.sheet, script.digest())
                 names = {
                     record.admit(person, NOT_GRADED): uploads
                     for person, uploads in submissions.items()
@@ -60,11 +60,12 @@ def _take(record: Record, person: Person, uploads: list[Upload], options: Namesp
     if sent[-1:] == [files]:
         return True
     is_older = files in sent or 0 < uploads[0].number < file_number(reply or "")
-    if is_older and not options.force:
-        print(f"Passed over {key!r}: later work is already graded. --force takes the older.")
+    if is_older and not options.older:
+        print(f"Passed over {key!r}: later work is already graded. To go back, add --older.")
         return False
     if sent:
         print(f"Resubmitted: {key!r}. These files replace the earlier ones.")
+        record.put(record.get("person", key) | {"handed_in": ""}, "person", key)
     record.put([*sent, files], "sent", key)
     return True
 

@@ -6,6 +6,7 @@ typed over count, even from a spreadsheet that was opened before other marks wer
 
 import hashlib
 import json
+import re
 from itertools import count
 from pathlib import Path, PurePosixPath
 
@@ -48,6 +49,7 @@ def update_grades(record: Record, force: bool = False) -> Path | None:
             except ClassroomError as error:
                 if not force:
                     raise ClassroomError(f"{error}\nMend {path}, which is unchanged.") from None
+                print(f"Skipped: {error}")
             names = (path.with_name(f"grades.{n}.csv") for n in count(1))
             backup = next(n for n in names if not n.exists() or n.read_bytes() == content)
             write(backup, content)
@@ -80,7 +82,8 @@ def _cells(student: Student) -> Cells:
     marks = {
         m.question.name: (number(m.points), m.answer.digest or none) for m in student.marks
     }
-    return marks | {name: (text, "") for name, text in student.extras.items()}
+    others = student.extras | {"total": number(student.total)}
+    return marks | {name: (text, "") for name, text in others.items()}
 
 
 def _take_in(record: Record, content: bytes) -> None:
@@ -93,20 +96,27 @@ def _take_in(record: Record, content: bytes) -> None:
     problems = []
     for at, row in _rows(content, list(maxima)).items():
         student, cells = _as_written(record, row, at)
-        for column in (column for column in row if column not in _OURS):
+        for column in (column for column in row if column not in _OURS or column == "total"):
             text, (old, digest) = row[column], cells.get(column, ("", UNSEEN))
             if text in ("", old) or (old and number(read_number(text)) == old):
                 continue
             try:
-                if typed.setdefault((student, column), text) != text:
+                if column == "total":
+                    _take_total(record, student, row)
+                elif typed.setdefault((student, column), text) != text:
                     raise ClassroomError("an earlier row gives another value. Keep one row")
-                if column in maxima:
-                    points = read_mark(text, maxima[column])
+                elif column in maxima:
+                    text = number(points := read_mark(text, maxima[column]))
+                    given = number((record.get("points", student, column) or [None])[0])
+                    if given not in ("", old, text):
+                        raise ClassroomError(
+                            f"it has since been given {given}. Make them agree"
+                        )
                     marked = UNEDITED if is_unedited else digest
                     record.put([points, marked], "points", student, column)
                 else:
                     record.put(text, "comment", student, column)
-                cells[column] = number(read_number(text)) if column in maxima else text, digest
+                cells[column] = text, digest
             except ClassroomError as error:
                 problems.append(f"{FILE}, row {at}, {column} for {student}: {error}.")
         if row.get(_REF):  # saving the same spreadsheet again must not undo a later mark
@@ -115,8 +125,21 @@ def _take_in(record: Record, content: bytes) -> None:
         raise ClassroomError("\n".join(problems[:20]))
 
 
+def _take_total(record: Record, student: str, row: dict[str, str]) -> None:
+    """A total that is not the sum of its row was typed, and must not vanish unremarked."""
+    marks = {q: read_number(row.get(q.name, "")) or 0 for q in record.sheet.questions}
+    total = number(read_number(row["total"]))
+    if total == number(sum(marks.values())):
+        return
+    if _REF in row:
+        raise ClassroomError("it is always the sum. Empty it, and mark each exercise instead")
+    # The first release had no references, and added up only the automatic marks.
+    if total != number(sum(mark for q, mark in marks.items() if q.cell.is_check)):
+        record.put(row["total"], "comment", student, "old total")
+
+
 def _rows(content: bytes, questions: list[str]) -> dict[int, dict[str, str]]:
-    titles, rows = read_table(decoded(content, FILE), FILE)
+    titles, rows = read_table(text := decoded(content, FILE), FILE)
     spelt = {folded(name): name for name in [*questions, *_OURS]}
     header = [t if t in questions else spelt.get(folded(t), t) for t in titles]
     header = [title or f"column {at}" for at, title in enumerate(header, 1)]
@@ -126,6 +149,11 @@ def _rows(content: bytes, questions: list[str]) -> dict[int, dict[str, str]]:
     if twice := [title for title in header if header.count(title) > 1]:
         raise ClassroomError(f"{FILE} has two columns called {twice[0]!r}.")
     named = {at: dict(zip(header, row, strict=True)) for at, row in rows.items()}
+    if set(re.findall(r"\br[0-9a-f]{10}\b", text)) - {row.get(_REF) for row in named.values()}:
+        raise ClassroomError(
+            f"{FILE} has rows whose {_REF} is not in its column, as when a spreadsheet does "
+            "not split them at the commas. Import it there with the comma as its separator."
+        )
     return {at: row for at, row in named.items() if row["student"] or row.get(_REF)}
 
 

@@ -92,7 +92,11 @@ def save(record: Record, change: dict[str, str]) -> dict[str, Any]:
     key, name, refusal = change["student"], change["question"], ""
     _update_files(record)  # what was typed into grades.csv came first
     at = [question.name for question in record.sheet.questions].index(name)
-    question = record.student(key).marks[at].question
+    question, mark = record.sheet.questions[at], record.student(key).marks[at]
+    if change["version"] != mark.version:
+        return {
+            "conflict": "NOT SAVED: this was marked elsewhere meanwhile. Reload to see how."
+        }
     with record.db:
         if "comment" in change:
             record.put(str(change["comment"]), "comment", key, name)
@@ -110,8 +114,9 @@ def save(record: Record, change: dict[str, str]) -> dict[str, Any]:
     mark, notice = student.marks[at], _update_files(record)
     drop_uploads(record)
     write_feedback(record, student)
-    state = {"is_open": mark.is_open, "is_full": mark.points == question.points}
-    return state | {"refusal": refusal, "notice": notice, "points": mark.points}
+    state: dict[str, Any] = {"is_open": mark.is_open, "is_full": mark.points == question.points}
+    state |= {"points": mark.points, "version": mark.version}
+    return state | {"refusal": refusal, "notice": notice}
 
 
 def _update_files(record: Record) -> str:

@@ -5,6 +5,7 @@ Grading replaces only its own findings. Each change is a transaction, so a kill 
 
 import json
 import sqlite3
+import zlib
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -16,7 +17,7 @@ from glm_notebooks.spreadsheet import number
 
 FILE = "marks.sqlite"
 NOT_GRADED, NOTHING_SENT = "not graded yet", "no submission"
-OUT_OF_DATE = "not graded since a check or the set-up changed"
+OUT_OF_DATE = "not graded since a check, the set-up or the data changed"
 # In place of a digest, for a mark that was in grades.csv before its notebook was ever run.
 UNSEEN, UNEDITED = "unseen", "unedited"
 
@@ -31,6 +32,7 @@ class Answer:
     message: str = ""
     is_hidden: bool = False  # the message comes from a hidden test
     remark: str = ""  # for the instructor
+    is_doubtful: bool = False  # only they can tell whether the check was fair
 
 
 @dataclass
@@ -62,11 +64,21 @@ class Mark:
 
     @property
     def doubt(self) -> str:
-        """Why a mark given by hand needs another look."""
+        """Why a mark needs another look."""
         if (self.by_hand or 0) > self.question.points:
             return f"is marked above its maximum, which is now {number(self.question.points)}"
-        is_same = self.marked_digest in (self.answer.digest, UNSEEN, UNEDITED)
-        return "" if is_same or self.by_hand is None else "has changed since it was marked"
+        if self.marked_digest == self.answer.digest:
+            return ""
+        if self.by_hand in (None, self.automatic):
+            return "needs your decision" if self.answer.is_doubtful else ""
+        if self.marked_digest in (UNSEEN, UNEDITED):
+            return "" if self.automatic is None else "had this mark before the check was run"
+        return "has changed since it was marked"
+
+    @property
+    def version(self) -> str:
+        """Tells a page that was opened before the last entry from one that shows it."""
+        return str(zlib.crc32(json.dumps([self.by_hand, self.comment]).encode()))
 
     @property
     def is_open(self) -> bool:
@@ -110,10 +122,6 @@ class Student(Person):
         return "; ".join(notes)
 
 
-def _deciding_code(sheet: Sheet) -> list[str]:
-    return [cell.source for cell in sheet.cells if cell.is_check or cell in sheet.set_up]
-
-
 class Record:
     """JSON values, each under its kind, and as far as they apply a student and a question."""
 
@@ -152,17 +160,19 @@ class Record:
         entry = [kind, student, question, json.dumps(value)]
         self.db.execute("REPLACE INTO entry VALUES (?, ?, ?, ?)", entry)
 
-    def use(self, sheet: Sheet) -> None:
+    def use(self, sheet: Sheet, digest: str) -> None:
+        """Grade with this sheet from now on. The `digest` is of all that decides its marks."""
         if self.get("sheet"):
             old = self.sheet
             shared = {q.name for q in old.questions} & {q.name for q in sheet.questions}
             if not shared or (old.path.name != sheet.path.name and old.title != sheet.title):
                 whose = f"{self.folder} holds the marks of another sheet, {old.path.name}"
                 raise ClassroomError(f"{whose}. Give each sheet its own --out.")
-            if _deciding_code(old) != _deciding_code(sheet):
+            if self.get("digest") != digest:
                 for key in [each.student for each in self.students() if not each.problem]:
                     self.put(self.get("result", key) | {"problem": OUT_OF_DATE}, "result", key)
         self.put({"name": sheet.path.name, "notebook": sheet.notebook}, "sheet")
+        self.put(digest, "digest")
         self.sheet = sheet
 
     def key(self, person: Person) -> str:
@@ -185,17 +195,21 @@ class Record:
 
     def save(self, student: str, result: Result) -> None:
         for answer in result.answers.values() if result.problem else ():
-            answer.passed = None
+            answer.passed, answer.remark, answer.is_doubtful = None, "", False
         # The work goes apart, since its pictures are large and seldom needed.
         for question in {*self.by_question("work", student), *result.work}:
             self.put(result.work.pop(question, []), "work", student, question)
         self.put(asdict(result), "result", student)
         for mark in self.student(student).marks:
-            if mark.marked_digest in (UNSEEN, UNEDITED):
-                # Only now can an old automatic mark be told from one that was typed over it.
-                is_old = mark.marked_digest == UNEDITED and mark.automatic is not None
-                points = None if is_old or mark.by_hand == mark.automatic else mark.by_hand
-                self.put([points, mark.answer.digest], "points", student, mark.question.name)
+            if mark.marked_digest not in (UNSEEN, UNEDITED):
+                continue
+            # An old mark that the check disputes may have been typed, so it stays in doubt.
+            if mark.automatic is None:
+                self.put(
+                    [mark.by_hand, mark.answer.digest], "points", student, mark.question.name
+                )
+            elif mark.marked_digest == UNEDITED or mark.by_hand == mark.automatic:
+                self.put([None, ""], "points", student, mark.question.name)
 
     def student(self, key: str) -> Student:
         result = self.get("result", key)

@@ -1,5 +1,6 @@
 """The sheet's own part in every run, and a trial of it on the model answers."""
 
+import hashlib
 from argparse import Namespace
 from contextlib import AbstractContextManager
 from dataclasses import replace
@@ -11,7 +12,7 @@ from glm_notebooks.markers import regions
 from glm_notebooks.run import Key, Report, Runner, Step, running
 from glm_notebooks.sheet import Sheet, SheetCell
 from glm_notebooks.student import student_text
-from glm_notebooks.syntax import binds, changes, imports, parse
+from glm_notebooks.syntax import binds, imports, parse
 
 
 def lacks_something(error: str) -> bool:
@@ -37,7 +38,7 @@ class Script:
                 self.steps[cell] = Step(cell.source, "check", theirs, gives, lines, keys)
             else:
                 self.steps[cell] = Step(cell.source if cell.is_answer else cell.public)
-                theirs |= changes(parse(self.steps[cell].source))
+                theirs |= binds(parse(self.steps[cell].source))
 
     def running(self, *secrets: Path, is_confined: bool) -> AbstractContextManager[Runner]:
         hidden = [path.resolve() for path in (self.sheet.path.parent, *secrets)]
@@ -51,18 +52,32 @@ class Script:
     def rehearse(self, runner: Runner) -> None:
         """Raise unless the solutions pass. Each check's step then holds its recorded keys."""
         errors: list[str] = []
-        for cell, report in self.run(runner, self.steps).items():
+        reports = self.run(runner, self.steps)
+        for cell, report in reports.items():
             errors += filter(None, [report.error])
+            if report.changed:  # the task is to change these in place, so checks take them too
+                for later, step in self.steps.items():
+                    if later.index >= cell.index:
+                        self.steps[later] = replace(step, takes=step.takes | {*report.changed})
+                return self.rehearse(runner)
             if report.error and cell in self.sheet.set_up:
                 raise self.fault("its set-up failed", errors)
             if report.error and cell.is_check:
                 raise self.fault(f"its own solution fails the check {cell.name!r}", errors)
-            self.steps[cell] = replace(self.steps[cell], keys=report.keys)
+        self.steps = {c: replace(s, keys=reports[c].keys) for c, s in self.steps.items()}
+
+    def digest(self) -> str:
+        """Of all that decides a mark, besides the student's work."""
+        code = [c.source for c in self.steps if c.is_locked or c in self.sheet.set_up]
+        files = self.files.public | self.files.in_answers | self.files.withheld
+        contents = [*map(str.encode, code), *(files[name] for name in sorted(files))]
+        return hashlib.sha256(b"\0".join(contents)).hexdigest()
 
     def fault(self, what: str, errors: list[str]) -> ClassroomError:
         hint = (
             "Check the name. A sheet can use installed packages, and files beside it by a "
-            "relative path. For a file that no visible code names, add --include."
+            "relative path. For a file that no visible code names, add --include, or if it "
+            "holds answers, open it only in hidden tests."
         )
         lines = [*errors, hint] if any(map(lacks_something, errors)) else errors
         return ClassroomError(f"{self.sheet.path}: {what}: " + "\n".join(lines))

@@ -29,7 +29,9 @@ def apply_options(record: Record, options: Namespace) -> None:
             record.put(getattr(options, name), name)
     if path := options.roster:
         record.put([decoded(path.read_bytes(), str(path)), path.name], "roster")
-    people = roster.people.values() if (roster := _roster(record)) else []
+    roster = _roster(record)
+    # Only a new roster is read for its people: what an old one says of lateness may be stale.
+    people = roster.people.values() if roster and path else []
     if path and not any(record.get("id", person.id) for person in people):
         raise ClassroomError(
             f"None of the submissions has an id that is in {path}. Give the zip as it was "
@@ -97,6 +99,10 @@ def _write_roster(record: Record, roster: Roster, students: list[Student]) -> No
         )
         return
     if totals:
+        differing = roster.differing(totals)
+        _name(
+            "The upload replaces another grade of", [s for s in students if s.id in differing]
+        )
         write(record.folder / MARKS, roster.filled(totals))
         whose = f"{len(totals)} of {len(ids)} students, out of {number(roster.maximum)}"
         print(f"To upload, marks for {whose}: {record.folder / MARKS}")

@@ -64,7 +64,7 @@ class Restorer:
         if not found or 2 * sum(found) > len(found):
             return True
         ours, theirs = title_of(self.sheet.notebook), title_of(notebook)
-        if ours and theirs and ours.partition(":")[0] != theirs.partition(":")[0]:
+        if ours and theirs and ours != theirs:
             raise ClassroomError(f"{WRONG_SHEET} (its title is {theirs!r:.80})")
         return False
 
@@ -86,17 +86,19 @@ class Restorer:
             at = pieces.index(copies[0]) if copies else at
             pieces[at : at + bool(copies)] = [Piece("", {}, cell, is_restored=True)]
             at += 1
-        # A check goes after its last copy, or else after the work that led up to it.
-        for check in (cell for cell in self.sheet.cells if cell.is_check):
-            own = self.questions[check]
-            copies = [piece for piece in pieces if piece.original is check]
-            before = [(p.question, at) for at, p in enumerate(pieces) if p.question <= own]
+        # A check or locked cell goes after its last copy, or else after the work before it.
+        locked = [c for c in self.sheet.cells if c.is_locked and c not in self.sheet.set_up]
+        for cell in locked:
+            own = self.questions.get(cell, len(self.sheet.questions))
+            copies = [piece for piece in pieces if piece.original is cell]
+            last = own if cell.is_check else own - 1  # a question's given code comes first
+            before = [(p.question, at) for at, p in enumerate(pieces) if p.question <= last]
             at, saved = max(before, default=(own, len(pieces)))[1], {}
             if copies:
                 at, saved = pieces.index(copies[-1]), copies[-1].node
-            pieces.insert(at + 1, Piece("", saved, check, own, is_restored=True))
+            pieces.insert(at + 1, Piece("", saved, cell, own, is_restored=True))
         # The handout's own checks and tally have no part in grading.
-        given = {cell for cell in self.sheet.cells if not cell.is_check}
+        given = {*self.sheet.cells} - {*locked}
         return [p for p in pieces if p.is_restored or p.is_work or p.original in given]
 
     def _pieces(self, node: Cell) -> list[Piece]:

@@ -8,6 +8,7 @@ from glm_notebooks.sheet import Sheet
 from glm_notebooks.spreadsheet import as_csv, folded, number, read_number, read_table
 
 _CANVAS_IDENTITY = ["Student", "ID", "SIS User ID", "SIS Login ID", "Integration ID", "Section"]
+_EXCUSED = "EX"
 
 
 class Roster:
@@ -30,10 +31,16 @@ class Roster:
         if twice := [each for each in self.ids if self.ids.count(each) > 1]:
             raise ClassroomError(f"{name} has two rows with the id {twice[0]}.")
 
+    def differing(self, totals: dict[str, float]) -> set[str]:
+        """The ids for which the roster already has a grade, and not this total."""
+        old = {p.id: read_number(self.rows[at][self.column]) for at, p in self.people.items()}
+        return {key for key in totals if number(old[key]) not in ("", number(totals[key]))}
+
     def filled(self, totals: dict[str, float]) -> bytes:
-        """The file to upload, with these totals by id. Other students' cells stay empty."""
+        """The file to upload, with these totals by id. Other cells, and any EX, stay."""
         for at, person in self.people.items():
-            self.rows[at][self.column] = number(totals.get(person.id))
+            if person.id in totals and self.rows[at][self.column].upper() != _EXCUSED:
+                self.rows[at][self.column] = number(totals[person.id])
         table = [self.header, *self.rows.values()]
         return as_csv([row[column] for column in self.kept] for row in table).encode()
 

@@ -46,6 +46,7 @@ class Report:
     is_hidden: bool = False  # the error comes from a hidden test
     keys: list[str] = field(default_factory=list)
     stopped: str = ""  # why the process ended, if it did
+    changed: list[str] = field(default_factory=list)  # data, with whose changes it would pass
 
 
 @dataclass
@@ -130,6 +131,7 @@ def running(
         "PYTHONUSERBASE": site.getuserbase(),  # where `pip install --user` put packages
         "PYTHONHASHSEED": "0",  # the same marks each time, even from code that orders a set
         "MPLBACKEND": "agg",
+        "JOBLIB_MULTIPROCESSING": "0",  # scikit-learn's n_jobs then means one at a time
         "TMPDIR": gettempdir(),
         "SYSTEMROOT": os.environ.get("SYSTEMROOT", ""),
         **dict.fromkeys(["HOME", "USERPROFILE"], str(Path.home())),

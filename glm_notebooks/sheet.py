@@ -38,6 +38,12 @@ class SheetCell:
         return self.is_code and self.points is None and not self.is_answer
 
     @property
+    def is_locked(self) -> bool:
+        """Code that runs as the sheet has it, wherever it stands."""
+        is_marked_so = self.node["metadata"].get("nbgrader", {}).get("locked")
+        return self.is_check or bool(self.is_given and is_marked_so)
+
+    @property
     def is_written(self) -> bool:
         """Marked by hand. A task cell without points is only a home for a mark scheme."""
         has_points = self.points is not None and (self.is_answer or self.points > 0)

@@ -1,13 +1,20 @@
 """Run a notebook's cells as Jupyter would, and its checks on the sheet's own set-up."""
 
+import ast
 import builtins
+import random
 import re
+import sys
 import traceback
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from copy import deepcopy
-from types import FunctionType
+from dataclasses import replace
+from itertools import groupby
+from types import FunctionType, ModuleType
 from typing import Any
 
+import cloudpickle
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
@@ -59,15 +66,33 @@ class Shell(InteractiveShell):
         return error
 
     def check(self, step: Step) -> Report:
+        """If it fails on the sheet's data but passes on the notebook's, the report says so."""
         ours, theirs = self.checks_ns, self.user_ns
         for name in step.takes:
             ours.pop(name, None)
         ours.update({name: theirs[name] for name in step.takes & theirs.keys()})
+        before, report = dict(ours), self._try(step)
+        shared = (before.keys() & theirs.keys()) - self.user_ns_hidden.keys()
+        changed = [n for n in shared if report.error and _is_changed(before[n], theirs[n])]
+        after = dict(ours)
+        if changed:
+            ours.update(before | {name: theirs[name] for name in changed})
+            with _draws_undone():
+                report = report if self._try(step).error else replace(report, changed=changed)
+            ours.update(after)
+        theirs.update({name: after[name] for name in step.gives & after.keys()})
+        return report
+
+    def _try(self, step: Step) -> Report:
         # A cell magic would run it among the student's names. The "#" keeps the line numbers.
         code = self.transform_cell(re.sub(r"\A%%.*|\A(?=\n)", "#", step.source))
         try:
+            parts = groupby(ast.parse(code).body, lambda each: each.lineno > step.public_lines)
             with _keyed(step.keys) as keys:
-                exec(compile(code, "<check>", "exec"), ours)
+                for is_hidden, statements in parts:
+                    part = compile(ast.Module([*statements], []), "<check>", "exec")
+                    with _draws_undone() if is_hidden else nullcontext():
+                        exec(part, self.checks_ns)
             return Report(keys=keys or [])
         except BaseException as error:
             frames = traceback.walk_tb(error.__traceback__)
@@ -76,8 +101,6 @@ class Shell(InteractiveShell):
             if lines and message == "AssertionError":
                 message = "This did not hold: " + code.split("\n")[lines[-1] - 1].strip()
             return Report(message, is_hidden=max(lines, default=0) > step.public_lines)
-        finally:
-            theirs.update({name: ours[name] for name in step.gives & ours.keys()})
 
     async def run_code(self, code_obj: Any, result: Any = None, **options: Any) -> bool:
         """Run one statement, and say whether to give up the cell.
@@ -105,6 +128,29 @@ class Shell(InteractiveShell):
 
     def showtraceback(self, *args: Any, **kwargs: Any) -> None:
         """`run` returns errors, and drawing them is slow."""
+
+
+def _is_changed(ours: Any, theirs: Any) -> bool:
+    """Whether the notebook's data differ from the sheet's. Code always stays the sheet's."""
+    if ours is theirs or callable(ours) or isinstance(ours, ModuleType):
+        return False
+    try:
+        return cloudpickle.dumps(ours) != cloudpickle.dumps(deepcopy(theirs))
+    except Exception:  # there is no telling
+        return True
+
+
+@contextmanager
+def _draws_undone() -> Iterator[None]:
+    """What the student's own run lacks must not shift the random numbers of later cells."""
+    numpy = sys.modules.get("numpy.random")
+    state, numpy_state = random.getstate(), numpy and numpy.get_state()
+    try:
+        yield
+    finally:
+        random.setstate(state)
+        if numpy:
+            numpy.set_state(numpy_state)
 
 
 def _keyed(keys: list[str] | str) -> AbstractContextManager:

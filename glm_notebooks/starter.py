@@ -13,7 +13,7 @@ _ANSWER = """def {function}(values):
     return np.mean(values)
     ### END SOLUTION"""
 _CHECK = """# Students see only check({function}).
-# Plain assert statements work here too.
+# Plain assert statements work here too, and are sealed unless there is a hidden test.
 def simulate(rng):
     return (rng.normal(size=rng.integers(5, 20)),)
 

@@ -11,7 +11,7 @@ from urllib.parse import unquote
 from glm_notebooks.markers import HIDDEN_TESTS
 from glm_notebooks.notebook import Cell, Notebook, new_cell, new_notebook
 from glm_notebooks.sheet import Sheet, SheetCell
-from glm_notebooks.syntax import binds, check_calls, parse, without_oracles
+from glm_notebooks.syntax import binds, check_calls, has_plain_test, parse, without_oracles
 
 # A cell opens with its name, since Colab and others drop cell metadata and ids.
 LABEL = re.compile(r"^(?:#|<!--) (?:Answer|Check): ([\w.-]+)(?: -->)?[ \t]*$\n?", re.MULTILINE)
@@ -57,9 +57,9 @@ def student_text(cell: SheetCell, sheet: Sheet, in_course: bool = False) -> str:
 
 def is_sealed(cell: SheetCell, sheet: Sheet) -> bool:
     """Whether a check would show all that earns its mark, as `assert n == 12` does."""
-    is_recorded = sheet.uses_check and check_calls(parse(cell.public))
-    hides_something = is_recorded or HIDDEN_TESTS in cell.source
-    return bool(cell.is_check and cell.points and not hides_something)
+    if not (cell.is_check and cell.points) or HIDDEN_TESTS in cell.source:
+        return False
+    return has_plain_test(parse(student_text(cell, sheet)))
 
 
 def keys_file(sheet: Sheet) -> str:
@@ -81,7 +81,8 @@ def _check_text(cell: SheetCell, sheet: Sheet, in_course: bool) -> str:
     if in_course:
         return f'check_exercise("{sheet.path.stem}", "{cell.name}", globals())'
     calls = without_oracles(cell.public, answer_names(sheet))
-    return f'check = recorded({_quoted(keys_file(sheet))}, "{cell.name}")\n{calls}'
+    more = "\n# More is tested in grading." if HIDDEN_TESTS in cell.source else ""
+    return f'check = recorded({_quoted(keys_file(sheet))}, "{cell.name}")\n{calls}{more}'
 
 
 def _imports(in_course: bool) -> str:
@@ -118,9 +119,9 @@ def _closing(sheet: Sheet, titles: dict[str, str], in_course: bool) -> list[Cell
 
 def _student_cell(cell: SheetCell, sheet: Sheet, in_course: bool) -> Cell:
     metadata = _only(cell.node["metadata"], _CELL_METADATA)
-    if cell.is_answer or cell.is_check:
+    if cell.is_answer or cell.is_locked:
         metadata["deletable"] = False
-    if cell.is_check:
+    if cell.is_locked:
         metadata["editable"] = False
     if cell.is_code and cell not in sheet.set_up:
         metadata["tags"] = sorted({*metadata.get("tags", []), _GO_ON})
@@ -128,7 +129,9 @@ def _student_cell(cell: SheetCell, sheet: Sheet, in_course: bool) -> Cell:
     source = student_text(cell, sheet, in_course)
     if is_sealed(cell, sheet) and not in_course:
         code = base64.b64encode(source.encode()).decode()
-        source = f'# Check: {cell.name}\nrun_sealed("{code}")'
+        names = ", ".join(sorted(binds(parse(source)) - {"check"}))
+        sets = f"# It sets {names}, so keep nothing of yours there.\n" if names else ""
+        source = f'# Check: {cell.name}\n{sets}run_sealed("{code}")'
     copy = new_cell(cell.node["cell_type"], cell_id, source, **metadata)
     pictures = cell.node.get("attachments", {})
     shown = tuple(name for name in pictures if f"attachment:{name}" in unquote(cell.public))

@@ -5,6 +5,7 @@ import re
 
 _DEFINITIONS = ast.FunctionDef | ast.ClassDef
 _IMPORTS = ast.Import | ast.ImportFrom
+_COMPARISONS = ("isclose", "allclose", "array_equal", "equals")
 
 
 def parse(source: str) -> ast.Module:
@@ -65,6 +66,24 @@ def check_calls(node: ast.AST) -> list[ast.Call]:
     """Each `check(answer, oracle, ...)`."""
     calls = (call for call in ast.walk(node) if isinstance(call, ast.Call) and call.args)
     return [call for call in calls if ast.unparse(call.func).rpartition(".")[2] == "check"]
+
+
+def has_plain_test(tree: ast.Module) -> bool:
+    """Whether it does anything but prepare for `check(...)` and call that."""
+    steps = [s for s in ast.walk(tree) if isinstance(s, ast.Assert | ast.Expr)]
+    return not all(map(check_calls, steps))
+
+
+def idle_tests(tree: ast.Module) -> list[str]:
+    """Lines that look like tests but cannot fail: a bare comparison, or `assert (a, "b")`."""
+    idle: list[ast.stmt] = []
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Assert) and isinstance(node.test, ast.Tuple):
+            idle.append(node)
+        elif isinstance(node, ast.Expr):
+            called = ast.unparse(getattr(node.value, "func", node)).rpartition(".")[2]
+            idle += [node] * (isinstance(node.value, ast.Compare) or called in _COMPARISONS)
+    return [ast.unparse(node) for node in idle]
 
 
 def without_oracles(source: str, answers: set[str]) -> str:

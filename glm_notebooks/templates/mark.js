@@ -22,16 +22,18 @@ function change(card, name) {
 async function send(card) {
   const fields = unsaved.get(card);
   if (!fields) return;
-  const { student, digest, before } = card.dataset;
+  const { student, digest, before, version } = card.dataset;
   let reply;
   try {
-    const body = JSON.stringify({ student, digest, before, question, ...fields });
+    const body = JSON.stringify({ student, digest, before, version, question, ...fields });
     reply = await (await fetch(location.href, { method: "POST", body, keepalive: true })).json();
   } catch {
-    say(card, "NOT SAVED. Is glm-notebooks mark still running? Trying again…", true);
+    say(card, "NOT SAVED. Is glm-notebooks mark still running? If you restarted it, open its new address.", true);
     setTimeout(() => (saving = saving.then(() => send(card))), 2000);
     return;
   }
+  if (reply.conflict) return say(card, reply.conflict, true);
+  card.dataset.version = reply.version;
   notice.textContent = reply.notice;
   card.className = reply.is_open ? "open" : reply.is_full ? "full" : "short";
   if (unsaved.get(card) === fields) unsaved.delete(card);
@@ -58,10 +60,10 @@ function visit(card) {
 
 async function goOn(card) {
   if (card.dataset.refusal && !unsaved.has(card)) return field(card, "points").select();
-  if (has("open")(card) && field(card, "points").value) change(card, "points");
+  const isAutomatic = field(card, "points").placeholder !== "";
+  if (has("open")(card) && (isAutomatic || field(card, "points").value)) change(card, "points");
   const at = cards.indexOf(card);
   const others = [...cards.slice(at + 1), ...cards.slice(0, at)];
-  const isAutomatic = field(card, "points").placeholder !== "";
   const next = (isAutomatic && cards.slice(at + 1).find((c) => !has("full")(c))) || others.find(has("open"));
   visit(next); // before the reply, so that a quick typist's next mark is the next student's
   await saving;

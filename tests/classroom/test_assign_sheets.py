@@ -224,6 +224,12 @@ def spoil(sheet, fault, folder):
         cells[ANSWER].source = "def mean(values): return 3"
     elif fault == "free mark":
         cells[CHECK].source = "assert close(1, 1)"
+    elif fault == "no assert":
+        cells[CHECK].source = "math.isclose(mean([1, 2, 6]), 3)"
+    elif fault == "brackets":
+        cells[CHECK].source = "assert (mean([1, 2, 6]) == 3, 'Look again.')"
+    elif fault == "answer key":
+        cells[CHECK].source = "assert mean([8]) == float(Path('key.txt').read_text())"
     elif fault == "dot":
         cells[CHECK].metadata.nbgrader.grade_id = "q1.a"
     elif fault == "second cell":
@@ -238,6 +244,9 @@ def spoil(sheet, fault, folder):
         ("private data", "fails in the handout"),
         ("wrong solution", "own solution fails the check 'mean'"),
         ("free mark", "passes with every answer left blank"),
+        ("no assert", "cannot fail"),
+        ("brackets", "cannot fail"),
+        ("answer key", "open it only in hidden tests"),
         ("dot", "nbgrader allows only"),
         ("second cell", "more of the model answer to 'why'"),
     ],
@@ -270,34 +279,58 @@ def test_a_half_done_sheet_runs_to_its_tally(tmp_path):
     shown = run_all(Work(mean=None).notebook, tmp_path)
     assert "mean: not attempted yet" in shown and "wettest: right" in shown
     assert shown.endswith("1 of 2 right.\n")  # the third check is wholly hidden
+    assert "mean: right so far\n" in run_all(Work().notebook, tmp_path)
+
+
+def solved(handout, *answers):
+    """The handout with these in its answer cells. None leaves one blank."""
+    notebook = nbformat.read(handout / "week1.ipynb", 4)
+    cells = [cell for cell in notebook.cells if cell.source.startswith("# Answer")]
+    for cell, answer in zip(cells, answers, strict=True):
+        cell.source = (
+            f"# Answer: {cell.metadata.nbgrader.grade_id}\n{answer}" if answer else cell.source
+        )
+    return notebook
 
 
 @pytest.mark.parametrize("imports", ["", "from helpers.lesson.checks import check"])
 def test_a_check_with_no_hidden_test_runs_unseen(tmp_path, capsys, imports):
-    (tmp_path / "key.txt").write_text("8")
-    check = "%%time\nlimit = int(open('key.txt').read())\nassert n == 4711 + limit, 'Recount.'"
+    count = "limit = 8\nassert town == 'Oban' * limit, 'Look again.'"
+    library = "np.testing.assert_equal(port, 'Oban')"
     cells = [
-        *code_exercise("count", "Count.", "n = 4719", check, 1),
+        *code_exercise("count", "Name it.", "town = 'Oban' * 8", count, 1),
         *code_exercise("twice", "Double it.", "m = 2 * limit", "assert m == 16", 2),
+        *code_exercise("library", "Name it.", "port = 'Oban'", library, 4),
+        *code_exercise("blank", "Count.", "k = 3", "assert k == 3", 8),
     ]
-    nbformat.write(new_sheet("Days", imports, cells), tmp_path / "week1.ipynb")
+    sheet = new_sheet("Days", f"import numpy as np\n{imports}", cells)
+    nbformat.write(sheet, tmp_path / "week1.ipynb")
     handout = tmp_path / "handout"
     assert command("assign", tmp_path / "week1.ipynb", "--out", handout) == 0
     assert "Sealed count" in capsys.readouterr().out
 
-    notebook = nbformat.read(handout / "week1.ipynb", 4)
-    answers = iter(["n = 1", "m = 2 * limit"])
-    for cell in (cell for cell in notebook.cells if cell.source.startswith("# Answer")):
-        cell.source = next(answers)
+    notebook = solved(handout, "town = 'Ayr'", "m = 2 * limit", "port = 'Ayr'", None)
     shown = run_all(notebook, handout)
-    assert "Not right yet. Recount." in shown and shown.endswith("1 of 2 right.\n")
-    assert "4711" not in json.dumps(notebook)
+    assert "✗ Not right yet. Look again." in shown and "Not attempted yet." in shown
+    assert "run_sealed" not in shown and shown.endswith("1 of 4 right.\n")
+    assert "Oban" not in json.dumps(notebook) and "It sets limit" in json.dumps(notebook)
 
     (tmp_path / "in").mkdir()
     nbformat.write(notebook, tmp_path / "in" / "ann.ipynb")
     assert grade(tmp_path) == 0
     row = read_grades(tmp_path / "out")["ann"]
     assert (row["total"], row["status"]) == ("2", "graded")
+
+
+def test_an_assert_beside_check_is_sealed_too(tmp_path):
+    check = "check(f, lambda x: 2 * x, cases={'1': (1,), '2': (2,)})\nassert town == 'Oban'"
+    right = "f = lambda x: x + x\ntown = 'Oban'"
+    cells = code_exercise("both", "Both.", right, check, 1)
+    sheet = new_sheet("Both", "from helpers.lesson.checks import check", cells)
+    nbformat.write(sheet, tmp_path / "week1.ipynb")
+    assert command("assign", tmp_path / "week1.ipynb", "--out", handout := tmp_path / "h") == 0
+    assert "Oban" not in (handout / "week1.ipynb").read_text(encoding="utf-8")
+    assert "sign is flipped" in run_all(solved(handout, "f = lambda x: -2 * x"), handout)
 
 
 def test_nothing_in_a_handout_earns_a_mark(tmp_path):

@@ -44,9 +44,8 @@ def download(folder, files, roster=""):
     (folder / "roster.csv").write_text(roster, encoding="utf-8")
     with zipfile.ZipFile(folder / "submissions.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         for name, work in files.items():
-            archive.writestr(
-                name, json.dumps(work.notebook) if isinstance(work, Work) else work
-            )
+            content = json.dumps(work.notebook) if isinstance(work, Work) else work
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
 
 
 def uploads(out):
@@ -116,7 +115,7 @@ def test_an_older_download_does_not_undo_a_resubmission(
         (newer, [], "7", ["Resubmitted"]),
         (older, [], "7", ["Passed over"]),
         (newer, [], "7", []),
-        (older, ["--force"], "3", ["Resubmitted"]),
+        (older, ["--older"], "3", ["Resubmitted"]),
     ]:
         download(tmp_path, files)
         assert grade(tmp_path, *options, source="submissions.zip") == 0
@@ -132,6 +131,35 @@ def test_canvas_s_numbers_show_an_older_file_that_was_never_graded(tmp_path):
     assert grade(tmp_path, source="submissions.zip") == 0
     row = read_grades(tmp_path / "out")["leeann_11"]
     assert (row["total"], row["handed in"]) == ("7", "late")
+
+
+def test_grades_that_the_roster_already_has(tmp_path, capsys):
+    roster = CANVAS.replace("4.00,,", "4.00,EX,").replace("5.00,,", "5.00,2.00,")
+    files = {f"{who}_week1.ipynb": Work() for who in ("leeann_11_500", "ørnbo_12_501")}
+    download(tmp_path, files, roster.replace("3.00,,", "3.00,5.00,"))
+    assert grade(tmp_path, "--roster", tmp_path / "roster.csv", source="submissions.zip") == 0
+    for student in ("leeann_11", "ørnbo_12"):
+        type_in(tmp_path / "out", student, why="1")
+    assert command("report", tmp_path / "out") == 0
+    assert [row[-1] for row in uploads(tmp_path / "out")[0][2:]] == ["EX", "8", "", "5.00"]
+    assert "replaces another grade of: 'Ørn, Bo'\n" in capsys.readouterr().out
+
+
+def test_of_notebooks_with_one_time_the_fullest_counts(tmp_path):
+    folder = "Bo Ørn_22_assignsubmission_file"
+    draft = Work(mean=None, spread=None)
+    download(tmp_path, {f"{folder}/week1.ipynb": draft, f"{folder}/final.ipynb": Work()})
+    assert grade(tmp_path, source="submissions.zip") == 0
+    assert totals(tmp_path) == {"Bo Ørn_22": "7"}
+
+
+def test_an_old_worksheet_does_not_date_a_resubmission(tmp_path):
+    name = "Bo Ørn_22_assignsubmission_file/week1.ipynb"
+    download(tmp_path, {name: Work(mean=None)}, MOODLE)
+    assert grade(tmp_path, "--roster", tmp_path / "roster.csv", source="submissions.zip") == 0
+    download(tmp_path, {name: Work()})
+    assert grade(tmp_path, source="submissions.zip") == 0
+    assert read_grades(tmp_path / "out")["Bo Ørn_22"]["handed in"] == ""
 
 
 def test_moodle(tmp_path):

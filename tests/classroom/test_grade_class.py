@@ -308,6 +308,7 @@ def test_pages_explain_and_stay_text(out):
     assert "Look again." in page(out, "wrong")
     assert "This did not hold: assert close(mean([1, 2, 6]), 3)" in page(out, "wrong")
     assert "SyntaxError" in page(out, "syntax error")
+    assert "NameError" not in page(out, "syntax error")
     assert page(out, "draws a figure").count("x") < 5500
     marked_up = page(out, "<b>Zoë 李")
     assert "&lt;script&gt;alert(1)" in marked_up and "&lt;b&gt;Zoë 李" in marked_up

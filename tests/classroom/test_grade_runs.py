@@ -2,6 +2,7 @@
 
 import glob
 import os
+import random
 import signal
 import subprocess
 import sys
@@ -9,6 +10,7 @@ import time
 from concurrent.futures import wait
 
 import nbformat
+import numpy as np
 import psutil
 import pytest
 from classroom_kit import (
@@ -150,6 +152,82 @@ def test_a_task_that_changes_the_data_gives_away_only_the_data(tmp_path):
     submit(tmp_path, sheet, "library", fill="table['b'] = '2.0'\nclass math: floor = str")
     assert grade(tmp_path) == 0
     assert totals(tmp_path) == {"right": "1", "helper": "0", "library": "0"}
+
+
+@pytest.mark.parametrize(
+    "change", ["for d in (a, b): d['k'] = 1", "c, d = a, b\nc['k'] = d['k'] = 1"]
+)
+def test_data_may_be_changed_in_place_under_any_name(tmp_path, change):
+    cells = code_exercise("fill", "Add k.", change, "assert a['k'] == b['k'] == one", 1)
+    sheet = new_sheet("Fill", "a, b, one = {}, {}, 1", cells)
+    submit(tmp_path, sheet, "right", fill="a['k'] = b['k'] = 1")
+    submit(tmp_path, sheet, "wrong", fill="a['k'] = b['k'] = one = 2")
+    assert grade(tmp_path) == 0
+    assert totals(tmp_path) == {"right": "1", "wrong": "0"}
+
+
+def test_an_answer_that_passes_only_on_changed_data_is_left_to_the_marker(tmp_path):
+    set_up = "import pandas as pd\ndf = pd.DataFrame({'age': [70, 20, 60]})\nlimit = 50"
+    right = "older = df[df.age > limit]\nprint(len(df))"
+    check = "assert older.equals(df[df.age > limit])"
+    sheet = new_sheet("Ages", set_up, code_exercise("old", "Pick them.", right, check, 1))
+    submit(tmp_path, sheet, "sorted", old=f"df = df.sort_values('age')\n{right}")
+    submit(tmp_path, sheet, "spoilt after", old=f"{right}\ndf.age *= 12")
+    submit(tmp_path, sheet, "wrong", old="df['old'] = 1\nolder = df")
+    assert grade(tmp_path) == 0
+    rows = read_grades(tmp_path / "out")
+    assert totals(tmp_path) == {"sorted": "0", "spoilt after": "1", "wrong": "0"}
+    assert rows["wrong"]["status"] == "graded"
+    assert rows["sorted"]["status"] == (
+        "graded; old passes only with this notebook's changes to the set-up's df; "
+        "old needs your decision"
+    )
+
+
+def test_a_hidden_test_does_not_shift_later_random_numbers(tmp_path):
+    hidden = "### BEGIN HIDDEN TESTS\nnp.random.rand(), random.random()\n### END HIDDEN TESTS"
+    cells = [
+        *code_exercise("one", "One.", "n = 1", f"assert n > np.random.rand()\n{hidden}", 1),
+        new_code_cell("y = np.random.rand() + random.random()"),
+        *code_exercise("read", "Read y off.", "m = y", "assert m == y", 2),
+    ]
+    set_up = "import random\nimport numpy as np\nnp.random.seed(3)\nrandom.seed(3)"
+    seen = np.random.RandomState(3).rand(2)[1] + random.Random(3).random()
+    submit(tmp_path, new_sheet("Draws", set_up, cells), "a", one="n = 1", read=f"m = {seen}")
+    assert grade(tmp_path) == 0
+    assert totals(tmp_path) == {"a": "3"}
+
+
+@pytest.mark.parametrize("kept", ["xs.append(2)", "xs = open('/content/mine.csv')", ""])
+def test_a_locked_cell_runs_once_as_the_sheet_has_it(tmp_path, kept):
+    locked = new_code_cell("xs.append(2)", metadata={"nbgrader": {"locked": True}})
+    cells = [
+        *code_exercise("one", "One.", "xs = [1]", "assert xs == [1]", 1),
+        locked,
+        *code_exercise("two", "Add up.", "n = sum(xs)", "assert n == 3", 2),
+    ]
+    submit(tmp_path, new_sheet("Parts", "pass", cells), "a", one="xs = [1]", two="n = sum(xs)")
+    notebook = nbformat.read(tmp_path / "in" / "a.ipynb", 4)
+    (copy,) = (cell for cell in notebook.cells if cell.source == locked.source)
+    assert copy.metadata.editable is False
+    copy.source = kept
+    nbformat.write(notebook, tmp_path / "in" / "a.ipynb")
+    assert grade(tmp_path) == 0
+    assert totals(tmp_path) == {"a": "3"}
+
+
+def test_last_weeks_notebook_gets_no_mark_for_a_shared_exercise(tmp_path):
+    def week(number):
+        shared = code_exercise("one", "One.", "n = 1", "assert n == 1", 1)
+        own = code_exercise(
+            "two", f"Give {number}.", f"m = {number}", f"assert m == {number}", 1
+        )
+        return new_sheet(f"STAT 301: Week {number}", "pass", [*shared, *own])
+
+    submit(tmp_path, week(1), "a", one="n = 1", two="m = 1")
+    nbformat.write(week(2), tmp_path / "week1.ipynb")
+    assert grade(tmp_path) == 0
+    assert totals(tmp_path) == {"a": ""}
 
 
 @pytest.mark.parametrize("can_fork", [True, False])

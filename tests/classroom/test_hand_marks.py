@@ -45,10 +45,8 @@ def out(graded, tmp_path):
 def on_the_page(out, student, question, **fields):
     with closing(Record(out)) as record:
         marks = {mark.question.name: mark for mark in record.student(student).marks}
-        digest = marks[question].answer.digest
-        return save(
-            record, {"student": student, "question": question, "digest": digest, **fields}
-        )
+        seen = {"digest": marks[question].answer.digest, "version": marks[question].version}
+        return save(record, {"student": student, "question": question, **seen, **fields})
 
 
 def test_typed_marks_count_and_survive_everything(out, tmp_path):
@@ -76,7 +74,8 @@ def test_typed_marks_count_and_survive_everything(out, tmp_path):
     assert "model reason" in page and "Scheme." not in page
 
 
-def test_marks_from_before_a_changed_check_are_not_final(out, tmp_path):
+@pytest.mark.parametrize("changed", ["check", "data"])
+def test_marks_from_before_a_change_are_not_final(out, tmp_path, changed):
     def finished():
         with closing(Record(out)) as record:
             return [each.student for each in record.students() if each.is_finished]
@@ -84,9 +83,12 @@ def test_marks_from_before_a_changed_check_are_not_final(out, tmp_path):
     on_the_page(out, "007", "why", points="3")
     assert finished() == ["007"]
     Work().save(tmp_path / "late" / "cy.ipynb")
-    sheet = rain_sheet()
-    sheet.cells[4].source = sheet.cells[4].source.replace("[1, 2, 6]", "[2, 4]")
-    nbformat.write(sheet, tmp_path / "week1.ipynb")
+    if changed == "check":
+        sheet = rain_sheet()
+        sheet.cells[4].source = sheet.cells[4].source.replace("[1, 2, 6]", "[2, 4]")
+        nbformat.write(sheet, tmp_path / "week1.ipynb")
+    else:
+        (tmp_path / "rain.csv").write_text("3 11 5")
     assert grade(tmp_path, source="late") == 0
     assert read_grades(out)["007"]["status"].startswith("not graded since a check")
     assert "007" not in finished()
@@ -122,6 +124,57 @@ def test_a_resubmission_that_changes_a_marked_answer_is_flagged(out, tmp_path):
     )
     on_the_page(out, "Zoë", "why", points="1")
     assert read_grades(out)["Zoë"]["status"] == "graded"
+
+
+def test_an_override_is_flagged_when_the_checks_outcome_changes(out, tmp_path):
+    Work(wettest="wettest = 11.4").save(tmp_path / "in" / "cy.ipynb")
+    assert grade(tmp_path) == 0
+    type_in(out, "cy", wettest="0.5")
+    sheet = rain_sheet()
+    sheet.cells[7].source = "assert abs(wettest - max(rain)) < 0.5"
+    nbformat.write(sheet, tmp_path / "week1.ipynb")
+    assert grade(tmp_path) == 0
+    assert "wettest has changed since it was marked" in read_grades(out)["cy"]["status"]
+
+
+def test_a_doubtful_check_waits_for_the_marker(out, tmp_path):
+    Work(wettest="rain = [1]\nwettest = 1").save(tmp_path / "in" / "cy.ipynb")
+    assert grade(tmp_path) == 0
+    assert on_the_page(out, "cy", "wettest", comment="Hm.")["is_open"]
+    reply = on_the_page(out, "cy", "wettest", points="")
+    assert (reply["is_open"], reply["points"]) == (False, 0)
+
+
+def test_a_typed_total_is_refused_unless_it_is_the_sum(out, capsys):
+    type_in(out, "Zoë", why="2", total="8")
+    assert command("report", out) == 0
+    type_in(out, "Zoë", total="7")
+    assert command("report", out) == 1
+    assert "row 3, total for Zoë: it is always the sum" in capsys.readouterr().err
+
+
+def test_two_marks_for_one_answer_are_not_settled_silently(out, capsys):
+    opened = (out / "grades.csv").read_bytes()
+    first = on_the_page(out, "007", "why", points="2")
+    on_the_page(out, "007", "why", points="3", comment="Good.")
+    stale_tab = on_the_page(out, "007", "why", comment="Bad.", version=first["version"])
+    assert "marked elsewhere" in stale_tab["conflict"]
+    assert "Good." in (out / "feedback" / "007.html").read_text(encoding="utf-8")
+
+    (out / "grades.csv").write_bytes(opened)
+    type_in(out, "007", why="1")
+    assert command("report", out) == 1
+    assert "why for 007: it has since been given 3" in capsys.readouterr().err
+    on_the_page(out, "007", "why", points="1")
+    assert command("report", out) == 0 and totals(out.parent)["007"] == "8"
+
+
+def test_rows_that_a_spreadsheet_did_not_split_are_refused(out, capsys):
+    lines = (out / "grades.csv").read_text(encoding="utf-8-sig").splitlines()
+    with (out / "grades.csv").open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file, delimiter=";").writerows([line] for line in lines)
+    assert command("report", out) == 1
+    assert "the comma as its separator" in capsys.readouterr().err
 
 
 def test_a_zero_for_nothing_sent_is_flagged_when_work_arrives(out, tmp_path):
@@ -227,7 +280,21 @@ def test_version_1_opens_with_the_marks_typed_into_it(version_1, tmp_path):
         assert totals(tmp_path) == expected
     status = {name: row["status"] for name, row in read_grades(tmp_path / "out").items()}
     assert status["ann"] == status["leecy_31"] == "graded"
-    assert status["bo"] == "graded; mean_rain is overridden (automatic: 0)"
+    # It may as well be an old automatic mark, so it counts but has to be confirmed.
+    assert status["bo"].endswith(
+        "(automatic: 0); mean_rain had this mark before the check was run"
+    )
+    on_the_page(tmp_path / "out", "bo", "mean_rain", points="1")
+    status = read_grades(tmp_path / "out")["bo"]["status"]
+    assert status == "graded; mean_rain is overridden (automatic: 0)"
+
+
+def test_version_1_keeps_a_total_that_was_typed(version_1, tmp_path):
+    type_in(tmp_path / "out", "ann", **{"why.not": "2", "total": "4.5"})
+    type_in(tmp_path / "out", "bo", **{"why.not": "2"})
+    assert version_1("submissions") == 0
+    rows = read_grades(tmp_path / "out")
+    assert [rows[name]["old total"] for name in ("ann", "bo")] == ["4.5", ""]
 
 
 def test_version_1s_automatic_marks_give_way_to_new_ones(version_1, tmp_path):
