@@ -66,13 +66,14 @@ class Upload:
         return content
 
 
-def fingerprint(uploads: list[Upload], max_size: int) -> str:
+def fingerprint(uploads: list[Upload]) -> str:
     """The same for the same files, whenever they were downloaded or unpacked."""
     digest = hashlib.sha256()
     for upload in sorted(uploads, key=lambda each: each.path):
         digest.update(upload.path.name.encode())
-        with suppress(ClassroomError):
-            digest.update(upload.read(max_size) if upload.is_notebook else b"")
+        with suppress(Exception), upload.open() as file:  # `read` will say what is wrong
+            while upload.is_notebook and (block := file.read(MB)):
+                digest.update(block)
     return digest.hexdigest()
 
 

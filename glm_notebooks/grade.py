@@ -4,6 +4,7 @@ import os
 from argparse import Namespace
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import closing
+from itertools import takewhile
 
 from tqdm import tqdm
 
@@ -55,18 +56,20 @@ def grade(options: Namespace) -> None:
 
 def _take(record: Record, person: Person, uploads: list[Upload], options: Namespace) -> bool:
     """Note these as the student's latest files, unless that would undo a resubmission."""
-    key, files = record.key(person), fingerprint(uploads, options.max_size)
+    key, files = record.key(person), fingerprint(uploads)
     sent, reply = record.get("sent", key) or [], (record.get("result", key) or {}).get("reply")
     if sent[-1:] == [files]:
         return True
-    is_older = files in sent or 0 < uploads[0].number < file_number(reply or "")
+    number, graded = uploads[0].number, file_number(reply or "")
+    is_older = number < graded if number and graded else files in sent
     if is_older and not options.older:
-        print(f"Passed over {key!r}: later work is already graded. To go back, add --older.")
+        print(f"Passed over {key!r}: other files have replaced these. To go back, add --older.")
         return False
     if sent:
         print(f"Resubmitted: {key!r}. These files replace the earlier ones.")
         record.put(record.get("person", key) | {"handed_in": ""}, "person", key)
-    record.put([*sent, files], "sent", key)
+    # After going back, what came later is new again.
+    record.put([*takewhile(lambda each: each != files, sent), files], "sent", key)
     return True
 
 

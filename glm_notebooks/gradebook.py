@@ -35,8 +35,10 @@ from glm_notebooks.spreadsheet import (
 FILE = "grades.csv"
 # With a space, which no grade_id has.
 _PERSON, _REF = ["full name", "user id", "handed in"], "row ref"
+_CONFLICT = "it has since been given {}. Type that here, and change it on the marking page"
 _OURS = ["student", "total", "status", *_PERSON, _REF]
-Cells = dict[str, tuple[str, str]]  # by column: the text, and the digest of its answer
+Cells = dict[str, list[str]]  # by column: the text, its answer's digest, and any earlier texts
+_ROUNDING = 0.25  # a spreadsheet saves marks as it shows them, so their sum may be this far off
 
 
 def update_grades(record: Record, force: bool = False) -> Path | None:
@@ -50,6 +52,7 @@ def update_grades(record: Record, force: bool = False) -> Path | None:
                 if not force:
                     raise ClassroomError(f"{error}\nMend {path}, which is unchanged.") from None
                 print(f"Skipped: {error}")
+            record.put((record.get("edits") or 0) + 1, "edits")
             names = (path.with_name(f"grades.{n}.csv") for n in count(1))
             backup = next(n for n in names if not n.exists() or n.read_bytes() == content)
             write(backup, content)
@@ -68,7 +71,8 @@ def _table(record: Record) -> list[list[str]]:
     table = [["student", *questions, "total", "status", *_PERSON * has_ids, *extras, _REF]]
     for student in students:
         written = [student.student, cells := _cells(student)]
-        ref = "r" + _digest(json.dumps(written).encode())[:10]
+        # After an edit, new references: the old ones belong to the spreadsheet that is open.
+        ref = "r" + _digest(json.dumps([written, record.get("edits")]).encode())[:10]
         record.put(written, "row", ref)
         row = [student.student, *(cells[name][0] for name in questions), number(student.total)]
         row += [student.status, *[student.name, student.id, student.handed_in] * has_ids]
@@ -80,10 +84,10 @@ def _cells(student: Student) -> Cells:
     # A mark for nothing sent, or for a PDF, is to be looked at again if a notebook arrives.
     none = UNSEEN if student.problem in ("", NOT_GRADED, OUT_OF_DATE) else ""
     marks = {
-        m.question.name: (number(m.points), m.answer.digest or none) for m in student.marks
+        m.question.name: [number(m.points), m.answer.digest or none] for m in student.marks
     }
     others = student.extras | {"total": number(student.total)}
-    return marks | {name: (text, "") for name, text in others.items()}
+    return marks | {name: [text, ""] for name, text in others.items()}
 
 
 def _take_in(record: Record, content: bytes) -> None:
@@ -94,10 +98,10 @@ def _take_in(record: Record, content: bytes) -> None:
     is_unedited = seal.is_file() and seal.read_text() == _digest(content)
     typed: dict[tuple[str, str], str] = {}
     problems = []
-    for at, row in _rows(content, list(maxima)).items():
+    for at, row in _rows(record, content).items():
         student, cells = _as_written(record, row, at)
         for column in (column for column in row if column not in _OURS or column == "total"):
-            text, (old, digest) = row[column], cells.get(column, ("", UNSEEN))
+            text, (old, digest, *earlier) = row[column], cells.get(column, ["", UNSEEN])
             if text in ("", old) or (old and number(read_number(text)) == old):
                 continue
             try:
@@ -108,15 +112,14 @@ def _take_in(record: Record, content: bytes) -> None:
                 elif column in maxima:
                     text = number(points := read_mark(text, maxima[column]))
                     given = number((record.get("points", student, column) or [None])[0])
-                    if given not in ("", old, text):
-                        raise ClassroomError(
-                            f"it has since been given {given}. Make them agree"
-                        )
+                    # A return to an earlier text may be another copy of the file, never edited.
+                    if given not in ("", text) and (given != old or text in earlier):
+                        raise ClassroomError(_CONFLICT.format(given))
                     marked = UNEDITED if is_unedited else digest
                     record.put([points, marked], "points", student, column)
                 else:
                     record.put(text, "comment", student, column)
-                cells[column] = text, digest
+                cells[column] = [text, digest, old, *earlier]
             except ClassroomError as error:
                 problems.append(f"{FILE}, row {at}, {column} for {student}: {error}.")
         if row.get(_REF):  # saving the same spreadsheet again must not undo a later mark
@@ -127,18 +130,20 @@ def _take_in(record: Record, content: bytes) -> None:
 
 def _take_total(record: Record, student: str, row: dict[str, str]) -> None:
     """A total that is not the sum of its row was typed, and must not vanish unremarked."""
-    marks = {q: read_number(row.get(q.name, "")) or 0 for q in record.sheet.questions}
-    total = number(read_number(row["total"]))
-    if total == number(sum(marks.values())):
-        return
-    if _REF in row:
+    marks = {q: read_number(row.get(q.name, "")) for q in record.sheet.questions}
+    total = read_number(row["total"])
+    if total is not None and abs(total - sum(filter(None, marks.values()))) < _ROUNDING:
+        if set(marks.values()) == {None}:  # a formula gives 0 too, so this cannot be refused
+            print(f"A total of 0 is no mark. For {student!r}, type 0 under each exercise.")
+    elif _REF in row:
         raise ClassroomError("it is always the sum. Empty it, and mark each exercise instead")
     # The first release had no references, and added up only the automatic marks.
-    if total != number(sum(mark for q, mark in marks.items() if q.cell.is_check)):
+    elif total != sum(mark or 0 for q, mark in marks.items() if q.cell.is_check):
         record.put(row["total"], "comment", student, "old total")
 
 
-def _rows(content: bytes, questions: list[str]) -> dict[int, dict[str, str]]:
+def _rows(record: Record, content: bytes) -> dict[int, dict[str, str]]:
+    questions = [question.name for question in record.sheet.questions]
     titles, rows = read_table(text := decoded(content, FILE), FILE)
     spelt = {folded(name): name for name in [*questions, *_OURS]}
     header = [t if t in questions else spelt.get(folded(t), t) for t in titles]
@@ -149,7 +154,8 @@ def _rows(content: bytes, questions: list[str]) -> dict[int, dict[str, str]]:
     if twice := [title for title in header if header.count(title) > 1]:
         raise ClassroomError(f"{FILE} has two columns called {twice[0]!r}.")
     named = {at: dict(zip(header, row, strict=True)) for at, row in rows.items()}
-    if set(re.findall(r"\br[0-9a-f]{10}\b", text)) - {row.get(_REF) for row in named.values()}:
+    strays = set(re.findall(r"r[0-9a-f]{10}", text)) - {row.get(_REF) for row in named.values()}
+    if any(record.get("row", ref) for ref in strays):
         raise ClassroomError(
             f"{FILE} has rows whose {_REF} is not in its column, as when a spreadsheet does "
             "not split them at the commas. Import it there with the comma as its separator."

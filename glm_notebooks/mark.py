@@ -8,7 +8,8 @@ import signal
 import threading
 import webbrowser
 from argparse import Namespace
-from contextlib import closing, suppress
+from contextlib import closing, redirect_stdout, suppress
+from io import StringIO
 from typing import Any
 
 from tornado.httpserver import HTTPServer
@@ -18,26 +19,27 @@ from tornado.web import Application, RequestHandler
 from glm_notebooks.errors import ClassroomError
 from glm_notebooks.gradebook import update_grades
 from glm_notebooks.pages import TEMPLATES, feedback_page, summary_page, write_feedback
-from glm_notebooks.record import Record
+from glm_notebooks.record import Mark, Record
 from glm_notebooks.report import drop_uploads, take_in_grades, write_reports
-from glm_notebooks.spreadsheet import read_mark
+from glm_notebooks.spreadsheet import number, read_mark, read_number
 
 MAX_REQUEST = 200_000  # bytes
 
 
 def mark(options: Namespace) -> None:
     with closing(Record.existing(options.folder)) as record:
-        take_in_grades(record)
         with suppress(KeyboardInterrupt):
             asyncio.run(_serve(record, options))
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # Jupyter teaches pressing it twice
-        print()
-        write_reports(record)
+        with redirect_stdout(said := StringIO()):  # the terminal may have been closed
+            write_reports(record)
+        print(f"\n{said.getvalue()}", end="")
 
 
 async def _serve(record: Record, options: Namespace) -> None:
     logging.disable()  # requests hold the token, and are of no interest
     (listener,) = bind_sockets(options.port, "127.0.0.1")
+    take_in_grades(record)
     token = secrets.token_urlsafe()
     site = Application([("/", _Handler)], record=record, token=token)
     HTTPServer(site, max_body_size=MAX_REQUEST).add_socket(listener)
@@ -87,16 +89,17 @@ def page(record: Record, query: dict[str, str]) -> str:
     )
 
 
-def save(record: Record, change: dict[str, str]) -> dict[str, Any]:
+def save(record: Record, change: dict[str, Any]) -> dict[str, Any]:
     """Store points, a comment, or both. A refused mark does not hold its comment back."""
     key, name, refusal = change["student"], change["question"], ""
     _update_files(record)  # what was typed into grades.csv came first
     at = [question.name for question in record.sheet.questions].index(name)
-    question, mark = record.sheet.questions[at], record.student(key).marks[at]
-    if change["version"] != mark.version:
-        return {
-            "conflict": "NOT SAVED: this was marked elsewhere meanwhile. Reload to see how."
-        }
+    mark = record.student(key).marks[at]
+    for field, stored in _entries(mark).items():
+        typed = change.get(field, stored).strip()
+        if stored not in (change["seen"][field].strip(), typed, number(read_number(typed))):
+            elsewhere = f"{key} has been given {stored!r} elsewhere. Reload to change that"
+            return {"conflict": f"NOT SAVED: {elsewhere}."}
     with record.db:
         if "comment" in change:
             record.put(str(change["comment"]), "comment", key, name)
@@ -104,23 +107,28 @@ def save(record: Record, change: dict[str, str]) -> dict[str, Any]:
         for field in ("points", "before") if "points" in change else ():
             try:
                 text = change.get(field, "?").strip()
-                points = read_mark(text, question.points) if text else None
+                points = read_mark(text, mark.question.points) if text else None
             except ClassroomError as error:
                 refusal = refusal or f"{name} for {key}: {error}."
             else:
-                record.put([points, str(change["digest"])], "points", key, name)
+                digest = "" if refusal and points is None else str(change["digest"])
+                record.put([points, digest], "points", key, name)
                 break
-    student = record.student(key)
-    mark, notice = student.marks[at], _update_files(record)
-    drop_uploads(record)
-    write_feedback(record, student)
-    state: dict[str, Any] = {"is_open": mark.is_open, "is_full": mark.points == question.points}
-    state |= {"points": mark.points, "version": mark.version}
-    return state | {"refusal": refusal, "notice": notice}
+    mark = record.student(key).marks[at]
+    state = {"is_open": mark.is_open, "is_full": mark.points == mark.question.points}
+    said = {"refusal": refusal, "notice": _update_files(record, changed=key)}
+    return {**state, **said, "points": mark.points, "stored": _entries(mark)}
 
 
-def _update_files(record: Record) -> str:
+def _entries(mark: Mark) -> dict[str, str]:
+    return {"points": number(mark.by_hand), "comment": mark.comment.strip()}
+
+
+def _update_files(record: Record, changed: str = "") -> str:
     try:
+        if changed:
+            drop_uploads(record)
+            write_feedback(record, record.student(changed))
         update_grades(record)
     except (ClassroomError, OSError) as error:
         return f"Marks given here are safe, but grades.csv is out of date. {error}"

@@ -5,7 +5,6 @@ Grading replaces only its own findings. Each change is a transaction, so a kill 
 
 import json
 import sqlite3
-import zlib
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -17,7 +16,7 @@ from glm_notebooks.spreadsheet import number
 
 FILE = "marks.sqlite"
 NOT_GRADED, NOTHING_SENT = "not graded yet", "no submission"
-OUT_OF_DATE = "not graded since a check, the set-up or the data changed"
+OUT_OF_DATE = "not graded since a check or the set-up changed"
 # In place of a digest, for a mark that was in grades.csv before its notebook was ever run.
 UNSEEN, UNEDITED = "unseen", "unedited"
 
@@ -69,16 +68,11 @@ class Mark:
             return f"is marked above its maximum, which is now {number(self.question.points)}"
         if self.marked_digest == self.answer.digest:
             return ""
-        if self.by_hand in (None, self.automatic):
+        if self.by_hand is None or (self.by_hand == self.automatic and not self.comment):
             return "needs your decision" if self.answer.is_doubtful else ""
         if self.marked_digest in (UNSEEN, UNEDITED):
             return "" if self.automatic is None else "had this mark before the check was run"
         return "has changed since it was marked"
-
-    @property
-    def version(self) -> str:
-        """Tells a page that was opened before the last entry from one that shows it."""
-        return str(zlib.crc32(json.dumps([self.by_hand, self.comment]).encode()))
 
     @property
     def is_open(self) -> bool:

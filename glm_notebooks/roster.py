@@ -37,11 +37,18 @@ class Roster:
         return {key for key in totals if number(old[key]) not in ("", number(totals[key]))}
 
     def filled(self, totals: dict[str, float]) -> bytes:
-        """The file to upload, with these totals by id. Other cells, and any EX, stay."""
-        for at, person in self.people.items():
-            if person.id in totals and self.rows[at][self.column].upper() != _EXCUSED:
-                self.rows[at][self.column] = number(totals[person.id])
-        table = [self.header, *self.rows.values()]
+        """The file to upload, with these totals by id.
+
+        Other students' rows stay out, since the site's grades for them may be newer.
+        """
+        table = [self.header]
+        for at, row in self.rows.items():
+            if person := self.people.get(at):
+                if person.id not in totals:
+                    continue
+                if row[self.column].upper() != _EXCUSED:
+                    row[self.column] = number(totals[person.id])
+            table.append(row)
         return as_csv([row[column] for column in self.kept] for row in table).encode()
 
     def _read_canvas(self, titles: list[str]) -> None:

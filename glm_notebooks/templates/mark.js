@@ -22,19 +22,24 @@ function change(card, name) {
 async function send(card) {
   const fields = unsaved.get(card);
   if (!fields) return;
-  const { student, digest, before, version } = card.dataset;
+  const { student, digest, before } = card.dataset;
+  // What this page last knew to be stored, so that it overwrites nobody else's entry.
+  const seen = { points: field(card, "points").defaultValue, comment: field(card, "comment").defaultValue };
   let reply;
   try {
-    const body = JSON.stringify({ student, digest, before, version, question, ...fields });
+    const body = JSON.stringify({ student, digest, before, seen, question, ...fields });
     reply = await (await fetch(location.href, { method: "POST", body, keepalive: true })).json();
   } catch {
     say(card, "NOT SAVED. Is glm-notebooks mark still running? If you restarted it, open its new address.", true);
     setTimeout(() => (saving = saving.then(() => send(card))), 2000);
     return;
   }
-  if (reply.conflict) return say(card, reply.conflict, true);
-  card.dataset.version = reply.version;
-  notice.textContent = reply.notice;
+  notice.textContent = reply.conflict ?? reply.notice;
+  if (reply.conflict) {
+    card.dataset.refusal = reply.conflict;
+    return say(card, reply.conflict, true);
+  }
+  for (const name in fields) field(card, name).defaultValue = reply.stored[name];
   card.className = reply.is_open ? "open" : reply.is_full ? "full" : "short";
   if (unsaved.get(card) === fields) unsaved.delete(card);
   if ("points" in fields) {

@@ -89,7 +89,7 @@ def test_canvas(tmp_path, capsys):
         "Week 1 (71)",
     ]
     assert table[2][:3] == ["Lee, Ann", "11", "0011"]
-    assert [row[-1] for row in table[1:]] == ["10.00", "9.5", "", "8", ""]
+    assert [row[-1] for row in table[1:]] == ["10.00", "9.5", "8"]
     assert names == ["leeann_11_501_feedback.html", "roycy_13_504_feedback.html"]
 
     download(tmp_path, {"sundiana_LATE_14_600_week1.ipynb": Work()})
@@ -116,6 +116,7 @@ def test_an_older_download_does_not_undo_a_resubmission(
         (older, [], "7", ["Passed over"]),
         (newer, [], "7", []),
         (older, ["--older"], "3", ["Resubmitted"]),
+        (newer, [], "7", ["Resubmitted"]),
     ]:
         download(tmp_path, files)
         assert grade(tmp_path, *options, source="submissions.zip") == 0
@@ -141,7 +142,7 @@ def test_grades_that_the_roster_already_has(tmp_path, capsys):
     for student in ("leeann_11", "ørnbo_12"):
         type_in(tmp_path / "out", student, why="1")
     assert command("report", tmp_path / "out") == 0
-    assert [row[-1] for row in uploads(tmp_path / "out")[0][2:]] == ["EX", "8", "", "5.00"]
+    assert [row[-1] for row in uploads(tmp_path / "out")[0][2:]] == ["EX", "8"]
     assert "replaces another grade of: 'Ørn, Bo'\n" in capsys.readouterr().out
 
 
@@ -178,7 +179,7 @@ def test_moodle(tmp_path):
     table, names = uploads(out)
     expected = list(csv.reader(io.StringIO(MOODLE[1:])))
     expected[1][4], expected[2][4] = "10", "6"
-    assert table == expected
+    assert table == expected[:3]
     assert names == [
         "Ann Lee_21_assignsubmission_file/feedback.html",
         "Bo Ørn_22_assignsubmission_file_feedback.html",

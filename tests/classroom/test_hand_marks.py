@@ -22,7 +22,7 @@ from classroom_kit import (
 from glm_notebooks.mark import save
 from glm_notebooks.pages import markdown
 from glm_notebooks.record import Record
-from glm_notebooks.spreadsheet import as_csv
+from glm_notebooks.spreadsheet import as_csv, number
 
 VERSION_1 = Path(__file__).parent / "version_1"
 
@@ -45,8 +45,10 @@ def out(graded, tmp_path):
 def on_the_page(out, student, question, **fields):
     with closing(Record(out)) as record:
         marks = {mark.question.name: mark for mark in record.student(student).marks}
-        seen = {"digest": marks[question].answer.digest, "version": marks[question].version}
-        return save(record, {"student": student, "question": question, **seen, **fields})
+        mark = marks[question]
+        seen = {"points": number(mark.by_hand), "comment": mark.comment}
+        card = {"student": student, "question": question, "digest": mark.answer.digest}
+        return save(record, card | {"seen": seen} | fields)
 
 
 def test_typed_marks_count_and_survive_everything(out, tmp_path):
@@ -141,24 +143,28 @@ def test_a_doubtful_check_waits_for_the_marker(out, tmp_path):
     Work(wettest="rain = [1]\nwettest = 1").save(tmp_path / "in" / "cy.ipynb")
     assert grade(tmp_path) == 0
     assert on_the_page(out, "cy", "wettest", comment="Hm.")["is_open"]
+    assert on_the_page(out, "cy", "wettest", points="9", before="")["is_open"]
     reply = on_the_page(out, "cy", "wettest", points="")
     assert (reply["is_open"], reply["points"]) == (False, 0)
 
 
 def test_a_typed_total_is_refused_unless_it_is_the_sum(out, capsys):
-    type_in(out, "Zoë", why="2", total="8")
+    type_in(out, "Zoë", why="2.3", mean="0.3", total="8.5")  # as 2.25 and 0.25 are shown
+    type_in(out, "absent", total="0")
     assert command("report", out) == 0
+    assert "For 'absent', type 0 under each exercise" in capsys.readouterr().out
     type_in(out, "Zoë", total="7")
     assert command("report", out) == 1
-    assert "row 3, total for Zoë: it is always the sum" in capsys.readouterr().err
+    assert "row 4, total for Zoë: it is always the sum" in capsys.readouterr().err
 
 
 def test_two_marks_for_one_answer_are_not_settled_silently(out, capsys):
     opened = (out / "grades.csv").read_bytes()
     first = on_the_page(out, "007", "why", points="2")
     on_the_page(out, "007", "why", points="3", comment="Good.")
-    stale_tab = on_the_page(out, "007", "why", comment="Bad.", version=first["version"])
-    assert "marked elsewhere" in stale_tab["conflict"]
+    stale_tab = on_the_page(out, "007", "why", comment="Bad.", seen=first["stored"])
+    assert "given 'Good.' elsewhere" in stale_tab["conflict"]
+    assert "conflict" not in on_the_page(out, "007", "why", points="3,0", seen=first["stored"])
     assert "Good." in (out / "feedback" / "007.html").read_text(encoding="utf-8")
 
     (out / "grades.csv").write_bytes(opened)
@@ -167,6 +173,28 @@ def test_two_marks_for_one_answer_are_not_settled_silently(out, capsys):
     assert "why for 007: it has since been given 3" in capsys.readouterr().err
     on_the_page(out, "007", "why", points="1")
     assert command("report", out) == 0 and totals(out.parent)["007"] == "8"
+
+
+def test_saving_again_does_not_bring_back_an_undone_override(out):
+    type_in(out, "Zoë", mean="1")
+    opened = (out / "grades.csv").read_bytes()
+    assert command("report", out) == 0
+    on_the_page(out, "Zoë", "mean", points="")
+    (out / "grades.csv").write_bytes(opened)
+    type_in(out, "007", why="2")
+    assert command("report", out) == 0
+    assert totals(out.parent) == {"007": "9", "Zoë": "6"}
+
+
+def test_an_assistants_copy_does_not_undo_a_changed_mark(out, capsys):
+    on_the_page(out, "007", "why", points="2")
+    copy = (out / "grades.csv").read_bytes()
+    type_in(out, "007", why="3")
+    assert command("report", out) == 0
+    (out / "grades.csv").write_bytes(copy)
+    type_in(out, "Zoë", why="1")
+    assert command("report", out) == 1
+    assert "why for 007: it has since been given 3" in capsys.readouterr().err
 
 
 def test_rows_that_a_spreadsheet_did_not_split_are_refused(out, capsys):

@@ -119,6 +119,22 @@ def test_a_class_is_marked_from_the_keyboard(marks):
         assert page.locator("mfrac").is_visible() and requests == [feedback]
 
 
+def test_a_second_tab_overwrites_nothing(marks):
+    with browser.chromium() as page, marking(marks) as (_, address):
+        other = page.context.browser.new_page()
+        for tab in (page, other):
+            tab.goto(f"{address}&question=why")
+        card(page, "ann").locator("input").fill("1.5")
+        expect(card(page, "ann").locator("output")).to_have_text("Saved")
+        card(other, "ann").locator("textarea").fill("Say more.")
+        expect(card(other, "ann").locator("output")).to_have_text("Saved")
+        card(other, "ann").locator("input").fill("2")
+        expect(other.locator("#notice")).to_contain_text("ann has been given '1.5' elsewhere")
+        page.reload()
+        expect(card(page, "ann").locator("input")).to_have_value("1.5")
+        expect(card(page, "ann").locator("textarea")).to_have_value("Say more.")
+
+
 def test_run_all_reaches_the_tally_in_a_tab_that_is_labelled(tmp_path, monkeypatch):
     sheet = load_sheet("5")
     notebook = student_copy(sheet, in_course=True)
