@@ -119,12 +119,13 @@ def _judge(answer: Answer, own: list[Piece], reports: dict[Piece, Report]) -> No
         answer.message, answer.is_doubtful = f"{answer.message}\nIt {answer.remark}.", True
         return
     ran = [reports[piece] for piece in own if piece in reports]
-    if answer.message.startswith("NameError"):  # the cause is whatever stopped the answer
-        answer.message = next(text(each.error) for each in ran if each.error)
     remarks = [text(each.stopped) for each in ran if each.stopped]
     if any(lacks_something(each.error) for each in ran):
         remarks.append("needs a module or file that is not here")
     answers = [p for p in own if p.original and p.original.is_answer and p.original.is_code]
+    errors = [reports[p].error for p in answers if p in reports and reports[p].error]
+    if errors and answer.message.startswith("NameError"):  # the cause, and not its symptom
+        answer.message = text(errors[0])
     if not all(piece.is_code for piece in answers):
         remarks.append("is answered in a text cell, which does not run")
     has_run = check.original and check.original.public and check.node.get("execution_count")

@@ -12,7 +12,7 @@ from glm_notebooks.markers import regions
 from glm_notebooks.run import Key, Report, Runner, Step, running
 from glm_notebooks.sheet import Sheet, SheetCell
 from glm_notebooks.student import student_text
-from glm_notebooks.syntax import binds, imports, parse
+from glm_notebooks.syntax import binds, changes, imports, parse, reads
 
 
 def lacks_something(error: str) -> bool:
@@ -35,10 +35,11 @@ class Script:
                 gives = frozenset(binds(parse(student_text(cell, sheet))) - {"check"})
                 lines = len(regions(cell.source, is_code=True)[0][1])
                 keys = "further" if sheet.uses_check else ""
-                self.steps[cell] = Step(cell.source, "check", theirs, gives, lines, keys)
+                uses = frozenset(reads(parse(cell.source)))
+                self.steps[cell] = Step(cell.source, "check", theirs, gives, uses, lines, keys)
             else:
                 self.steps[cell] = Step(cell.source if cell.is_answer else cell.public)
-                theirs |= binds(parse(self.steps[cell].source))
+                theirs |= changes(parse(self.steps[cell].source))
 
     def running(self, *secrets: Path, is_confined: bool) -> AbstractContextManager[Runner]:
         hidden = [path.resolve() for path in (self.sheet.path.parent, *secrets)]
@@ -55,7 +56,7 @@ class Script:
         reports = self.run(runner, self.steps)
         for cell, report in reports.items():
             errors += filter(None, [report.error])
-            if report.changed:  # the task is to change these in place, so checks take them too
+            if report.changed:  # the solution changes these under another name: take them too
                 for later, step in self.steps.items():
                     if later.index >= cell.index:
                         self.steps[later] = replace(step, takes=step.takes | {*report.changed})
@@ -76,8 +77,9 @@ class Script:
     def fault(self, what: str, errors: list[str]) -> ClassroomError:
         hint = (
             "Check the name. A sheet can use installed packages, and files beside it by a "
-            "relative path. For a file that no visible code names, add --include, or if it "
-            "holds answers, open it only in hidden tests."
+            "relative path. For a file that no visible code names (a check without hidden "
+            "tests is not visible), add --include. If it holds answers, open it only in "
+            "hidden tests."
         )
         lines = [*errors, hint] if any(map(lacks_something, errors)) else errors
         return ClassroomError(f"{self.sheet.path}: {what}: " + "\n".join(lines))

@@ -10,7 +10,14 @@ from itertools import pairwise
 from glm_notebooks.errors import ClassroomError
 from glm_notebooks.notebook import Cell, Notebook
 from glm_notebooks.sheet import Sheet, SheetCell, title_of
-from glm_notebooks.student import LABEL, TALLY, TALLY_HEADING, student_copy, student_text
+from glm_notebooks.student import (
+    LABEL,
+    SEALED,
+    TALLY,
+    TALLY_HEADING,
+    student_copy,
+    student_text,
+)
 
 WRONG_SHEET = "this notebook does not look like a copy of the sheet"
 ELSEWHERE = -1  # in place of a question's number, for what stands under none
@@ -86,19 +93,22 @@ class Restorer:
             at = pieces.index(copies[0]) if copies else at
             pieces[at : at + bool(copies)] = [Piece("", {}, cell, is_restored=True)]
             at += 1
-        # A check or locked cell goes after its last copy, or else after the work before it.
-        locked = [c for c in self.sheet.cells if c.is_locked and c not in self.sheet.set_up]
-        for cell in locked:
-            own = self.questions.get(cell, len(self.sheet.questions))
+        # A locked cell further down replaces its first copy.
+        for cell in self.sheet.cells:
             copies = [piece for piece in pieces if piece.original is cell]
-            last = own if cell.is_check else own - 1  # a question's given code comes first
-            before = [(p.question, at) for at, p in enumerate(pieces) if p.question <= last]
+            if copies and cell.is_given and cell.is_locked and cell not in self.sheet.set_up:
+                copies[0].is_restored, copies[0].is_work = True, False
+        # A check goes after its last copy, or else after the work that led up to it.
+        for check in (cell for cell in self.sheet.cells if cell.is_check):
+            own = self.questions[check]
+            copies = [piece for piece in pieces if piece.original is check]
+            before = [(p.question, at) for at, p in enumerate(pieces) if p.question <= own]
             at, saved = max(before, default=(own, len(pieces)))[1], {}
             if copies:
                 at, saved = pieces.index(copies[-1]), copies[-1].node
-            pieces.insert(at + 1, Piece("", saved, cell, own, is_restored=True))
+            pieces.insert(at + 1, Piece("", saved, check, own, is_restored=True))
         # The handout's own checks and tally have no part in grading.
-        given = {*self.sheet.cells} - {*locked}
+        given = {cell for cell in self.sheet.cells if not cell.is_check}
         return [p for p in pieces if p.is_restored or p.is_work or p.original in given]
 
     def _pieces(self, node: Cell) -> list[Piece]:
@@ -117,7 +127,8 @@ class Restorer:
         if not original and (same := self.texts.get(plain(source))) and not same.is_answer:
             original = same
         piece = Piece(LABEL.sub("", source).strip("\n"), node, original)
-        piece.is_work = plain(source) not in self.handed_out and not source.startswith(TALLY)
+        is_ours = plain(SEALED.sub("", source)) in self.handed_out or source.startswith(TALLY)
+        piece.is_work = not is_ours
         was = original or self.ids.get(str(node.get("id")))
         if piece.is_work and was and not was.is_answer:
             if was.is_text and was.public in piece.source:  # an answer typed into its task

@@ -10,11 +10,11 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from copy import deepcopy
 from dataclasses import replace
+from inspect import isroutine
 from itertools import groupby
 from types import FunctionType, ModuleType
 from typing import Any
 
-import cloudpickle
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
@@ -59,10 +59,7 @@ class Shell(InteractiveShell):
                 copy = FunctionType(code, self.checks_ns, None, defaults, value.__closure__)
                 copy.__kwdefaults__, copy.__dict__ = value.__kwdefaults__, dict(vars(value))
                 value = copy
-            try:
-                self.checks_ns[name] = deepcopy(value, copies)
-            except Exception:  # modules, open files and the like have no copy
-                self.checks_ns[name] = value
+            self.checks_ns[name] = _copy(value, copies)
         return error
 
     def check(self, step: Step) -> Report:
@@ -72,16 +69,24 @@ class Shell(InteractiveShell):
             ours.pop(name, None)
         ours.update({name: theirs[name] for name in step.takes & theirs.keys()})
         before, report = dict(ours), self._try(step)
-        shared = (before.keys() & theirs.keys()) - self.user_ns_hidden.keys()
-        changed = [n for n in shared if report.error and _is_changed(before[n], theirs[n])]
-        after = dict(ours)
-        if changed:
-            ours.update(before | {name: theirs[name] for name in changed})
-            with _draws_undone():
-                report = report if self._try(step).error else replace(report, changed=changed)
-            ours.update(after)
-        theirs.update({name: after[name] for name in step.gives & after.keys()})
-        return report
+        theirs.update({name: ours[name] for name in step.gives & ours.keys()})
+        shared = (step.uses - step.takes) & before.keys() & theirs.keys()
+        data = {name for name in shared if _is_data(before[name])}
+        if not (report.error and data and self._passes_on(data, step, before)):
+            return report
+        for name in sorted(data):  # keep those that make the difference
+            if self._passes_on(data - {name}, step, before):
+                data.remove(name)
+        return replace(report, changed=sorted(data))
+
+    def _passes_on(self, data: set[str], step: Step, before: dict[str, Any]) -> bool:
+        """Try a check again on copies of the notebook's own data, and leave no trace."""
+        now, copies = dict(self.checks_ns), {name: _copy(self.user_ns[name]) for name in data}
+        self.checks_ns.update(before | copies)
+        with _draws_undone():
+            report = self._try(step)
+        self.checks_ns.update(now)
+        return not report.error
 
     def _try(self, step: Step) -> Report:
         # A cell magic would run it among the student's names. The "#" keeps the line numbers.
@@ -130,14 +135,17 @@ class Shell(InteractiveShell):
         """`run` returns errors, and drawing them is slow."""
 
 
-def _is_changed(ours: Any, theirs: Any) -> bool:
-    """Whether the notebook's data differ from the sheet's. Code always stays the sheet's."""
-    if ours is theirs or callable(ours) or isinstance(ours, ModuleType):
-        return False
+def _copy(value: Any, copies: dict[int, Any] | None = None) -> Any:
     try:
-        return cloudpickle.dumps(ours) != cloudpickle.dumps(deepcopy(theirs))
-    except Exception:  # there is no telling
-        return True
+        return deepcopy(value, copies)
+    except Exception:  # modules, open files and the like have no copy
+        return value
+
+
+def _is_data(value: Any) -> bool:
+    """Code and random generators always stay the sheet's."""
+    is_generator = type(value).__module__.startswith(("random", "numpy.random"))
+    return not (is_generator or isroutine(value) or isinstance(value, type | ModuleType))
 
 
 @contextmanager

@@ -15,6 +15,7 @@ from glm_notebooks.syntax import binds, check_calls, has_plain_test, parse, with
 
 # A cell opens with its name, since Colab and others drop cell metadata and ids.
 LABEL = re.compile(r"^(?:#|<!--) (?:Answer|Check): ([\w.-]+)(?: -->)?[ \t]*$\n?", re.MULTILINE)
+SEALED = re.compile(r'^(# It sets .*\n)?run_sealed\(".*"\)$', re.MULTILINE)
 TALLY = "# Tally of the checks"
 TALLY_HEADING = "## How far have you got?"
 
@@ -128,6 +129,7 @@ def _student_cell(cell: SheetCell, sheet: Sheet, in_course: bool) -> Cell:
     cell_id = cell.node.get("id") or f"cell-{cell.index}"
     source = student_text(cell, sheet, in_course)
     if is_sealed(cell, sheet) and not in_course:
+        source = re.sub(r"\A%%.*\n", "", source)  # as in grading, without any cell magic
         code = base64.b64encode(source.encode()).decode()
         names = ", ".join(sorted(binds(parse(source)) - {"check"}))
         sets = f"# It sets {names}, so keep nothing of yours there.\n" if names else ""

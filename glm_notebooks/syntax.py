@@ -5,7 +5,7 @@ import re
 
 _DEFINITIONS = ast.FunctionDef | ast.ClassDef
 _IMPORTS = ast.Import | ast.ImportFrom
-_COMPARISONS = ("isclose", "allclose", "array_equal", "equals")
+_COMPARISONS = ("isclose", "allclose", "array_equal", ".equals", ".all", ".any")
 
 
 def parse(source: str) -> ast.Module:
@@ -42,13 +42,15 @@ def reads(node: ast.AST) -> set[str]:
     return names
 
 
-def changes(node: ast.AST) -> set[str]:
-    """Those that it assigns, and the `xs` of `xs[0] = 1`, `xs.sort()` and `shuffle(xs)`."""
-    is_target = isinstance(getattr(node, "ctx", None), ast.Store | ast.Del)
-    if is_target or (isinstance(node, ast.Expr) and isinstance(node.value, ast.Call)):
+def changes(node: ast.AST, in_arguments: bool = False) -> set[str]:
+    """Those that it assigns, the `xs` of `xs[0] = 1` and `xs.sort()`, and maybe of `f(xs)`."""
+    if isinstance(getattr(node, "ctx", None), ast.Store | ast.Del):
         return binds(node) | reads(node)
+    if isinstance(node, ast.Expr) and isinstance(call := node.value, ast.Call):
+        owner = reads(call.func) if isinstance(call.func, ast.Attribute) else set()
+        return binds(node) | (reads(call) if in_arguments else owner)
     children = () if isinstance(node, _DEFINITIONS) else ast.iter_child_nodes(node)
-    return binds(node).union(*map(changes, children))
+    return binds(node).union(*(changes(child, in_arguments) for child in children))
 
 
 def imports(tree: ast.AST) -> set[str]:
@@ -81,8 +83,10 @@ def idle_tests(tree: ast.Module) -> list[str]:
         if isinstance(node, ast.Assert) and isinstance(node.test, ast.Tuple):
             idle.append(node)
         elif isinstance(node, ast.Expr):
-            called = ast.unparse(getattr(node.value, "func", node)).rpartition(".")[2]
-            idle += [node] * (isinstance(node.value, ast.Compare) or called in _COMPARISONS)
+            called = ast.unparse(getattr(node.value, "func", node))
+            is_comparison = called.endswith(_COMPARISONS) and "assert" not in called
+            if is_comparison or isinstance(node.value, ast.Compare):
+                idle.append(node)
     return [ast.unparse(node) for node in idle]
 
 
@@ -100,7 +104,7 @@ def without_oracles(source: str, answers: set[str]) -> str:
         defines = isinstance(statement, _DEFINITIONS | _IMPORTS | ast.Assign)
         tries_an_answer = reads(statement) & answers and not defines
         is_test = isinstance(statement, ast.Assert) or tries_an_answer
-        if calls or is_test or changes(statement) & needed:
+        if calls or is_test or changes(statement, in_arguments=True) & needed:
             kept.insert(0, statement)
             needed |= reads(statement) - {"check"}
     return ast.unparse(ast.Module(kept, []))

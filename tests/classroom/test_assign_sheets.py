@@ -295,7 +295,7 @@ def solved(handout, *answers):
 
 @pytest.mark.parametrize("imports", ["", "from helpers.lesson.checks import check"])
 def test_a_check_with_no_hidden_test_runs_unseen(tmp_path, capsys, imports):
-    count = "limit = 8\nassert town == 'Oban' * limit, 'Look again.'"
+    count = "%%capture\nlimit = 8\nassert town == 'Oban' * limit, 'Look again.'"
     library = "np.testing.assert_equal(port, 'Oban')"
     cells = [
         *code_exercise("count", "Name it.", "town = 'Oban' * 8", count, 1),
@@ -320,6 +320,12 @@ def test_a_check_with_no_hidden_test_runs_unseen(tmp_path, capsys, imports):
     assert grade(tmp_path) == 0
     row = read_grades(tmp_path / "out")["ann"]
     assert (row["total"], row["status"]) == ("2", "graded")
+
+    sheet.cells[7].source = "assert m > 15"  # mended after it was handed out
+    nbformat.write(sheet, tmp_path / "week1.ipynb")
+    assert grade(tmp_path) == 0
+    page = (tmp_path / "out" / "feedback" / "ann.html").read_text(encoding="utf-8")
+    assert "2 of 15 points" in page and "run_sealed" not in page
 
 
 def test_an_assert_beside_check_is_sealed_too(tmp_path):

@@ -184,6 +184,37 @@ def test_an_answer_that_passes_only_on_changed_data_is_left_to_the_marker(tmp_pa
     )
 
 
+def test_a_check_takes_just_the_data_that_the_task_changes(tmp_path):
+    set_up = "xs = [3, 1, 2]\nys = []\nheld = {'ys': ys, 'slope': 2}"
+    right = {"sort": "xs.sort()\nlow = xs[0]", "add": "zs = ys\nzs.append(1)"}
+    right["read"] = "slope = held['slope']"
+    cells = [
+        *code_exercise("sort", "Sort.", right["sort"], "assert low == 1 and len(xs) == 3", 1),
+        *code_exercise("add", "Add 1.", right["add"], "assert ys == [1] and held", 2),
+        *code_exercise("read", "Read.", right["read"], "assert slope == held['slope']", 4),
+    ]
+    sheet = new_sheet("Lists", set_up, cells)
+    submit(tmp_path, sheet, "loses rows", **right | {"sort": "xs = [1]\nlow = 1"})
+    submit(tmp_path, sheet, "refits", **right | {"read": "held['slope'] = slope = 9"})
+    assert grade(tmp_path) == 0
+    assert totals(tmp_path) == {"loses rows": "6", "refits": "3"}
+
+
+def test_a_failed_check_leaves_the_students_data_alone(tmp_path):
+    hidden = (
+        "### BEGIN HIDDEN TESTS\nxs.append(rng.random())\nassert n == 1\n### END HIDDEN TESTS"
+    )
+    cells = [
+        *code_exercise("one", "One.", "n = 1", hidden, 1),
+        new_code_cell("y = rng.random() + len(xs)"),
+        *code_exercise("read", "Read y off.", "m = y", "assert m == y", 2),
+    ]
+    sheet = new_sheet("Draws", "import random\nrng, xs = random.Random(3), []", cells)
+    submit(tmp_path, sheet, "a", one="n = 0", read=f"m = {random.Random(3).random()}")
+    assert grade(tmp_path) == 0
+    assert totals(tmp_path) == {"a": "2"}
+
+
 def test_a_hidden_test_does_not_shift_later_random_numbers(tmp_path):
     hidden = "### BEGIN HIDDEN TESTS\nnp.random.rand(), random.random()\n### END HIDDEN TESTS"
     cells = [
@@ -198,9 +229,13 @@ def test_a_hidden_test_does_not_shift_later_random_numbers(tmp_path):
     assert totals(tmp_path) == {"a": "3"}
 
 
-@pytest.mark.parametrize("kept", ["xs.append(2)", "xs = open('/content/mine.csv')", ""])
+@pytest.mark.parametrize(
+    "kept", ["xs.append(2)", "xs = open('/content/mine.csv')", "xs.append(2)  # typo"]
+)
 def test_a_locked_cell_runs_once_as_the_sheet_has_it(tmp_path, kept):
-    locked = new_code_cell("xs.append(2)", metadata={"nbgrader": {"locked": True}})
+    locked = new_code_cell(
+        "xs.append(2)", metadata={"nbgrader": {"locked": True, "grade_id": "b"}}
+    )
     cells = [
         *code_exercise("one", "One.", "xs = [1]", "assert xs == [1]", 1),
         locked,
