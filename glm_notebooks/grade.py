@@ -61,7 +61,10 @@ def _take(record: Record, person: Person, uploads: list[Upload], options: Namesp
     if sent[-1:] == [files]:
         return True
     number, graded = uploads[0].number, file_number(reply or "")
-    is_older = number < graded if number and graded else files in sent
+    # A folder that is edited in place always holds the latest.
+    folder = str(options.submissions.resolve()) if options.submissions.is_dir() else ""
+    is_replaced = files in sent and not (folder and folder == record.get("folder", key))
+    is_older = number < graded if number and graded else is_replaced
     if is_older and not options.older:
         print(f"Passed over {key!r}: other files have replaced these. To go back, add --older.")
         return False
@@ -70,6 +73,7 @@ def _take(record: Record, person: Person, uploads: list[Upload], options: Namesp
         record.put(record.get("person", key) | {"handed_in": ""}, "person", key)
     # After going back, what came later is new again.
     record.put([*takewhile(lambda each: each != files, sent), files], "sent", key)
+    record.put(folder, "folder", key)
     return True
 
 

@@ -35,7 +35,7 @@ class Script:
                 gives = frozenset(binds(parse(student_text(cell, sheet))) - {"check"})
                 lines = len(regions(cell.source, is_code=True)[0][1])
                 keys = "further" if sheet.uses_check else ""
-                uses = frozenset(reads(parse(cell.source)))
+                uses = frozenset(reads(tree := parse(cell.source)) - binds(tree))
                 self.steps[cell] = Step(cell.source, "check", theirs, gives, uses, lines, keys)
             else:
                 self.steps[cell] = Step(cell.source if cell.is_answer else cell.public)

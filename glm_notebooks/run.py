@@ -36,7 +36,7 @@ class Step:
     kind: str = "cell"  # or "set-up", or "check", which has the fields below
     takes: frozenset[str] = frozenset()  # the names that it takes from the student
     gives: frozenset[str] = frozenset()  # and those that it leaves for later cells
-    uses: frozenset[str] = frozenset()  # all that it reads
+    uses: frozenset[str] = frozenset()  # all that it reads but does not set
     public_lines: int = 0  # before its first hidden one
     keys: list[str] | str = ""  # for `check`: recorded ones, or "shown" or "further" to record
 

@@ -81,8 +81,9 @@ class Shell(InteractiveShell):
 
     def _passes_on(self, data: set[str], step: Step, before: dict[str, Any]) -> bool:
         """Try a check again on copies of the notebook's own data, and leave no trace."""
-        now, copies = dict(self.checks_ns), {name: _copy(self.user_ns[name]) for name in data}
-        self.checks_ns.update(before | copies)
+        now, names = dict(self.checks_ns), before | {name: self.user_ns[name] for name in data}
+        copies = {name: _copy(names[name]) for name in step.uses & names.keys()}
+        self.checks_ns.update(names | copies)
         with _draws_undone():
             report = self._try(step)
         self.checks_ns.update(now)

@@ -200,6 +200,20 @@ def test_a_check_takes_just_the_data_that_the_task_changes(tmp_path):
     assert totals(tmp_path) == {"loses rows": "6", "refits": "3"}
 
 
+def test_a_second_try_is_no_second_chance(tmp_path):
+    draws = random.Random(3)
+    first, second = draws.random(), draws.random()
+    cells = [
+        *code_exercise("one", "One.", f"a = {first}", "assert xs and a == rng.random()", 1),
+        *code_exercise("two", "Two.", f"b = {second}", "assert xs and b == rng.random()", 2),
+    ]
+    sheet = new_sheet("Draws", "import random\nrng, xs = random.Random(3), [1]", cells)
+    submit(tmp_path, sheet, "a", one=f"a = {second}", two=f"b = {second}")
+    assert grade(tmp_path) == 0
+    row = read_grades(tmp_path / "out")["a"]
+    assert (row["total"], row["status"]) == ("2", "graded")
+
+
 def test_a_failed_check_leaves_the_students_data_alone(tmp_path):
     hidden = (
         "### BEGIN HIDDEN TESTS\nxs.append(rng.random())\nassert n == 1\n### END HIDDEN TESTS"

@@ -128,6 +128,18 @@ def test_a_resubmission_that_changes_a_marked_answer_is_flagged(out, tmp_path):
     assert read_grades(out)["Zoë"]["status"] == "graded"
 
 
+def test_a_folder_may_go_back_in_place_but_does_not_undo_late_work(out, tmp_path):
+    for folder, work, total in [
+        ("in", Work(why="Why not?"), "7"),
+        ("in", Work(why="Why not?", mean=None), "6"),
+        ("late", Work(spread=None), "3"),
+        ("in", Work(why="Why not?", mean=None), "3"),
+    ]:
+        work.save(tmp_path / folder / "Zoë.ipynb")
+        assert grade(tmp_path, source=folder) == 0
+        assert totals(tmp_path)["Zoë"] == total
+
+
 def test_an_override_is_flagged_when_the_checks_outcome_changes(out, tmp_path):
     Work(wettest="wettest = 11.4").save(tmp_path / "in" / "cy.ipynb")
     assert grade(tmp_path) == 0
