@@ -71,9 +71,10 @@ def fingerprint(uploads: list[Upload]) -> str:
     digest = hashlib.sha256()
     for upload in sorted(uploads, key=lambda each: each.path):
         digest.update(upload.path.name.encode())
-        with suppress(Exception), upload.open() as file:  # `read` will say what is wrong
-            while upload.is_notebook and (block := file.read(MB)):
-                digest.update(block)
+        if upload.is_notebook:
+            with suppress(Exception), upload.open() as file:  # `read` will say what is wrong
+                while block := file.read(MB):
+                    digest.update(block)
     return digest.hexdigest()
 
 

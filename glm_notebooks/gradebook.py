@@ -41,11 +41,18 @@ Cells = dict[str, list[str]]  # by column: the text, its answer's digest, and an
 _ROUNDING = 0.25  # a spreadsheet saves marks as it shows them, so their sum may be this far off
 
 
+def is_edited(record: Record) -> bool:
+    """Whether grades.csv is other than it was last written."""
+    path = record.folder / FILE
+    return path.exists() and _digest(path.read_bytes()) != record.get("written")
+
+
 def update_grades(record: Record, force: bool = False) -> Path | None:
     """Bring the record and the file into step. Returns where an edited file is kept."""
     path, backup = record.folder / FILE, None
     with record.db:
-        if path.exists() and _digest(content := path.read_bytes()) != record.get("written"):
+        if is_edited(record):
+            content = path.read_bytes()
             try:
                 _take_in(record, content)
             except ClassroomError as error:
@@ -69,10 +76,11 @@ def _table(record: Record) -> list[list[str]]:
     extras = list({name: 0 for s in students for name, text in s.extras.items() if text})
     has_ids = any(student.id for student in students)
     table = [["student", *questions, "total", "status", *_PERSON * has_ids, *extras, _REF]]
+    # After an edit, new references: the old ones belong to the spreadsheet that is open.
+    edits = record.get("edits")
     for student in students:
         written = [student.student, cells := _cells(student)]
-        # After an edit, new references: the old ones belong to the spreadsheet that is open.
-        ref = "r" + _digest(json.dumps([written, record.get("edits")]).encode())[:10]
+        ref = "r" + _digest(json.dumps([written, edits]).encode())[:10]
         record.put(written, "row", ref)
         row = [student.student, *(cells[name][0] for name in questions), number(student.total)]
         row += [student.status, *[student.name, student.id, student.handed_in] * has_ids]

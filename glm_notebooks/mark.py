@@ -17,7 +17,7 @@ from tornado.netutil import bind_sockets
 from tornado.web import Application, RequestHandler
 
 from glm_notebooks.errors import ClassroomError
-from glm_notebooks.gradebook import update_grades
+from glm_notebooks.gradebook import is_edited, update_grades
 from glm_notebooks.pages import TEMPLATES, feedback_page, summary_page, write_feedback
 from glm_notebooks.record import Mark, Record
 from glm_notebooks.report import drop_uploads, take_in_grades, write_reports
@@ -92,7 +92,9 @@ def page(record: Record, query: dict[str, str]) -> str:
 def save(record: Record, change: dict[str, Any]) -> dict[str, Any]:
     """Store points, a comment, or both. A refused mark does not hold its comment back."""
     key, name, refusal = change["student"], change["question"], ""
-    _update_files(record)  # what was typed into grades.csv came first
+    with suppress(OSError):  # the update after the change says what is wrong
+        if is_edited(record):  # what was typed into grades.csv came first
+            _update_files(record)
     at = [question.name for question in record.sheet.questions].index(name)
     mark = record.student(key).marks[at]
     for field, stored in _entries(mark).items():

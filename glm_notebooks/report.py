@@ -31,8 +31,10 @@ def apply_options(record: Record, options: Namespace) -> None:
         record.put([decoded(path.read_bytes(), str(path)), path.name], "roster")
     roster = _roster(record)
     # Only a new roster is read for its people: what an old one says of lateness may be stale.
-    people = roster.people.values() if roster and path else []
-    if path and not any(record.get("id", person.id) for person in people):
+    if not (roster and path):
+        return
+    people = roster.people.values()
+    if not any(record.get("id", person.id) for person in people):
         raise ClassroomError(
             f"None of the submissions has an id that is in {path}. Give the zip as it was "
             "downloaded, and the roster of the same course and assignment."

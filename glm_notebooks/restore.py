@@ -50,6 +50,7 @@ class Restorer:
         self.sheet, cells = sheet, sheet.cells
         self.questions = {c: at for at, q in enumerate(sheet.questions) for c in q.cells}
         self.names = {cell.name: cell for cell in cells if cell.name}
+        self.locked = [c for c in cells if c.is_given and c.is_locked and c not in sheet.set_up]
         self.ids = {cell.node.get("id"): cell for cell in cells if "id" in cell.node}
         # Each cell's text as nbgrader, a handout or the course gives it to students.
         ways = (False, True)
@@ -94,10 +95,9 @@ class Restorer:
             pieces[at : at + bool(copies)] = [Piece("", {}, cell, is_restored=True)]
             at += 1
         # A locked cell further down replaces its first copy.
-        for cell in self.sheet.cells:
-            copies = [piece for piece in pieces if piece.original is cell]
-            if copies and cell.is_given and cell.is_locked and cell not in self.sheet.set_up:
-                copies[0].is_restored, copies[0].is_work = True, False
+        for cell in self.locked:
+            if copy := next((piece for piece in pieces if piece.original is cell), None):
+                copy.is_restored, copy.is_work = True, False
         # A check goes after its last copy, or else after the work that led up to it.
         for check in (cell for cell in self.sheet.cells if cell.is_check):
             own = self.questions[check]
