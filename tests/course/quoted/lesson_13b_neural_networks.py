@@ -34,3 +34,9 @@ leads = np.array([lead_of_network(odd.iloc[j::11]) for j in range(1, 11)])
 assert np.sum(leads > 0) == 9
 assert round(np.median(leads)) == 1
 assert round(leads.min()) == -2
+
+# Exercise 6 of the sheet: the evening's forecast is still falling at 45 °C, and well beyond.
+evening = names["mean_count"](
+    names["warm_theta"], design(np.full(3, 17), np.array([36, 45, 60]))
+)
+assert np.all(evening[1:] < 0.9 * evening[:-1])

@@ -33,3 +33,13 @@ hottest, heat_wave = names["forecast"](
     names["X_warm"], names["y"], np.array([[17, 36], [17, 45]]), (2, 25), 0.1
 )[0]
 assert 0.7 < heat_wave / hottest < 0.8  # the fall by a quarter, in exercise 6 of the sheet
+
+# Most of it is the prior's: it is there too when the true mean is level above 25 °C.
+train, rng = names["train"], np.random.default_rng(13)
+plateau = names["spline"].predict(train.assign(celsius=train.celsius.clip(upper=25))).to_numpy()
+histories = rng.poisson(plateau * np.exp(rng.normal(0, 0.1**0.5, size=(20, len(train)))))
+pairs = [
+    names["forecast"](names["X_warm"], counts, np.array([[17, 36], [17, 45]]), (2, 25), 0.1)[0]
+    for counts in histories
+]
+assert np.mean([1 - later / first for first, later in pairs]) > (1 - heat_wave / hottest) / 2
