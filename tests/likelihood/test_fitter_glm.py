@@ -155,7 +155,7 @@ def test_intervals_for_chosen_terms():
 
 
 @pytest.mark.parametrize("name", ["bernoulli", "poisson", "gamma"])
-def test_a_table_long_enough_to_start_from_a_sample(name):
+def test_a_table_long_enough_to_be_summed_in_blocks(name):
     y, design = simulate(name, 0, n=200)
     short = fit(y, design, FAMILIES[name])
     long = fit(np.tile(y, 300), np.tile(design, (300, 1)), FAMILIES[name])

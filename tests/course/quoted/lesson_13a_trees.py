@@ -5,13 +5,9 @@ import statsmodels.api as sm
 import statsmodels.formula.api as smf
 
 from helpers.paths import NOTEBOOKS
-from tools.course import code_cells, namespace_for
+from tools.course import names_of
 
-LESSON = NOTEBOOKS / "13a_trees.ipynb"
-with namespace_for(LESSON) as names:
-    for source, code in code_cells(LESSON):
-        if not source.startswith(("# Figure", "# Explorer")):
-            exec(code, names)
+names = names_of(NOTEBOOKS / "13a_trees.ipynb")
 train, test, y, X = (names[name] for name in ["train", "test", "y", "X_warm"])
 poisson, fold = sm.families.Poisson(), train.day.to_numpy() % 5
 

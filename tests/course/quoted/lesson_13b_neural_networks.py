@@ -4,15 +4,9 @@ import numpy as np
 import statsmodels.formula.api as smf
 
 from helpers.paths import NOTEBOOKS
-from tools.course import code_cells, namespace_for
+from tools.course import names_of
 
-LESSON = NOTEBOOKS / "13b_neural_networks.ipynb"
-with namespace_for(LESSON) as names:
-    for source, code in code_cells(LESSON):
-        if "def from_random_start" in source:
-            break
-        if not source.startswith(("# Figure", "# Explorer")):
-            exec(code, names)
+names = names_of(NOTEBOOKS / "13b_neural_networks.ipynb", until="def from_random_start")
 test, poisson, design = names["test"], names["poisson"], names["warm_design"]
 
 straight = smf.glm("bikers ~ rush * celsius", names["two_hours"], family=poisson)

@@ -4,18 +4,14 @@ import numpy as np
 import statsmodels.formula.api as smf
 
 from helpers.paths import NOTEBOOKS
-from tools.course import code_cells, namespace_for, read
+from tools.course import names_of, read
 
 for lesson in ["13a_trees", "13b_neural_networks"]:
     for cell in read(NOTEBOOKS / f"{lesson}.ipynb").cells:
         for output in cell.get("outputs", []):
             print(*(line for line in output.get("text", "").splitlines() if "held out" in line))
 
-LESSON = NOTEBOOKS / "13c_gaussian_processes.ipynb"
-with namespace_for(LESSON) as names:
-    for source, code in code_cells(LESSON):
-        if not source.startswith(("# Figure", "# Explorer")):
-            exec(code, names)
+names = names_of(NOTEBOOKS / "13c_gaussian_processes.ipynb")
 test, odd = names["test"], names["bikes"].query("day % 2 == 1")
 
 
