@@ -55,6 +55,12 @@ def test_neither_a_blind_interval_nor_a_recipe_scores_as_well_as_checking(trial)
     assert rivals.min() > 1.5 * trial.scores[envelope_trial.CHECKED]
 
 
+@pytest.mark.parametrize("up_to", [8, 15])
+def test_no_recipe_serves_before_mediators_are_taught(up_to):
+    scores = envelope_trial.run(samples=15, compared=15, seed=1, up_to=up_to).scores
+    assert scores[list(envelope_trial.RECIPES)].min() > 1.5 * scores[envelope_trial.CHECKED]
+
+
 def test_the_trial_notices_poor_coverage(trial):
     worse = replace(trial, by_kind=trial.by_kind.assign(**{"model covers": 0.92}))
     assert "none, binary: the model analysis covers 92.0%." in envelope_trial.failures(worse)
@@ -82,7 +88,8 @@ def test_cases_reach_as_far_as_the_student_has_read_and_no_further(up_to):
     lessons = {cases.kinds.FAULTS[case.fault].lesson for case in drawn}
     lessons |= {cases.kinds.RESPONSES[case.response].lesson for case in drawn}
     assert max(lessons) == up_to
-    assert any(case.recorded_after for case in drawn) == (up_to >= 17)
+    assert any(case.included.name in case.recorded_after for case in drawn) == (up_to >= 17)
+    assert all(("Do not adjust" in cases.telling.story(case)) == (up_to < 17) for case in drawn)
     assert any(case.has_groups for case in drawn) == (up_to >= 22)
 
 

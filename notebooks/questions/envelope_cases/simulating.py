@@ -65,7 +65,7 @@ def simulate(rng: np.random.Generator, up_to: int, response: str, fault: str) ->
     story = pick(rng, STORIES[response])
     included, omitted = (story.changeable[at] for at in rng.permutation(2))
     after = {included.name} if fault == "mediator" else set()
-    if "mediator" in taught and fault != "confounder" and rng.random() < 0.4:
+    if fault != "confounder" and rng.random() < 0.4:
         after.add(omitted.name)  # it looks like a confounder, but it is right to leave it out
 
     group = np.repeat(np.arange(2 * rng.integers(38, 46)), kind.rows_per_group)

@@ -2,8 +2,13 @@
 
 import numpy as np
 
-from .kinds import RESPONSES
+from .kinds import RESPONSES, faults_up_to
 from .simulating import Case
+
+UNTAUGHT_RULE = (
+    " Do not adjust for a covariate that was recorded after the treatment. The treatment may "
+    "have changed it, so holding it fixed would hide part of the effect."
+)
 
 
 def reported(response: str, coefficient: float) -> float:
@@ -20,6 +25,8 @@ def story(case: Case) -> str:
     if case.has_groups:
         design += f" All rows of one {setting.group} had the same treatment."
     design += " The treatments were not given at random, but the table holds every confounder."
+    if "mediator" not in faults_up_to(case.up_to):
+        design += UNTAUGHT_RULE
     lines = [f"- `{name}`: {meaning}." for name, meaning in _meanings(case).items()]
     return "\n\n".join([setting.opening, design, "\n".join(lines)])
 
