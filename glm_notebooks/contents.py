@@ -47,6 +47,12 @@ def is_lesson(name: str) -> bool:
     return posixpath.dirname(name) == "notebooks" and name.endswith(".ipynb")
 
 
+def number_of(name: str) -> int | None:
+    """The number that begins the name of a lesson's file, or of its sheet's, if it has one."""
+    start = posixpath.basename(name).partition("_")[0]
+    return int(start) if start.isdecimal() else None
+
+
 def chosen_parts(root: Path) -> Parts:
     """The lecturer's parts in place of the lessons, with the sheets of those that they keep."""
     published = read_parts(root / PUBLISHED)

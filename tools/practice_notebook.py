@@ -8,6 +8,7 @@ from pathlib import Path
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
+from glm_notebooks.contents import number_of
 from glm_notebooks.questions import bank
 from tools.course import LESSONS, read
 
@@ -50,7 +51,7 @@ def notebook() -> nbformat.NotebookNode:
     cells += _section("revision", REVISION, '"1-17"')
     cells.append(new_markdown_cell(MOCK_EXAM, id="mock-exam"))
     for lesson in LESSONS:
-        if lesson.stem[:2].isdecimal() and (number := int(lesson.stem[:2])):
+        if number := number_of(lesson.name):
             text = f"## Lesson {number}\n\n[{_title(lesson)}](../{lesson.name})"
             cells += _section(f"lesson-{number}", text, str(number))
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}

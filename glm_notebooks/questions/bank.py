@@ -9,7 +9,7 @@ from functools import cache
 from importlib import util
 from pathlib import Path, PurePosixPath
 
-from glm_notebooks.contents import PUBLISHED, is_lesson, names_in, read_parts
+from glm_notebooks.contents import PUBLISHED, is_lesson, names_in, number_of, read_parts
 from glm_notebooks.course import COURSE, listed
 from glm_notebooks.errors import ClassroomError
 from glm_notebooks.questions.kinds import Kind, explain
@@ -21,13 +21,13 @@ FORMS = "a lesson (5), a range (1-10), a question (5:rate_ratio) or a file (mine
 @cache
 def course_files() -> dict[str, Path]:
     """Where each notebook's questions would be, by its number or else by its name."""
-    files = {}
-    for name in map(PurePosixPath, listed()):
-        if name.match("notebooks/*.ipynb"):
-            number = name.stem.partition("_")[0]
-            source = str(int(number)) if number.isdecimal() else name.stem
-            files[source] = FOLDER / f"{name.stem}.py"
-    return files
+    lessons = filter(is_lesson, listed())
+    return {_source(name): FOLDER / f"{PurePosixPath(name).stem}.py" for name in lessons}
+
+
+def _source(lesson: str) -> str:
+    number = number_of(lesson)
+    return PurePosixPath(lesson).stem if number is None else str(number)
 
 
 def sources() -> list[str]:
@@ -98,7 +98,7 @@ def _group(request: str) -> list[Kind]:
     if request.endswith(".py"):
         return load(Path(request).expanduser())
     files = course_files()
-    wanted = [request] if request in files else _lessons(request)
+    wanted = [request] if request in map(_source, _all_lessons()) else _lessons(request)
     kinds = [kind for source in wanted if source in sources() for kind in load(files[source])]
     if not kinds:
         raise ClassroomError(
@@ -112,7 +112,7 @@ def _lessons(request: str) -> list[str]:
     if not ends:
         raise ClassroomError(f"{request!r} is not {FORMS}.")
     first, last = int(ends[1]), int(ends[2] or ends[1])
-    highest = _highest_lesson()
+    highest = max(number_of(name) or 0 for name in _all_lessons())
     if first > last:
         raise ClassroomError(f"The range {request} runs backwards. Write {last}-{first}.")
     if first < 1 or last > highest:
@@ -120,8 +120,7 @@ def _lessons(request: str) -> list[str]:
     return [str(number) for number in range(first, last + 1)]
 
 
-def _highest_lesson() -> int:
-    """Count the lessons that a lecturer has left out, so that a range may include them."""
-    published = filter(is_lesson, names_in(read_parts(COURSE / PUBLISHED)))
-    numbers = [PurePosixPath(name).stem.partition("_")[0] for name in published]
-    return max(int(number) for number in [*numbers, *course_files()] if number.isdecimal())
+def _all_lessons() -> list[str]:
+    """With those that a lecturer has left out, so that a range may include them."""
+    published = names_in(read_parts(COURSE / PUBLISHED))
+    return [name for name in published + listed() if is_lesson(name)]

@@ -4,18 +4,15 @@ import re
 
 import pytest
 
+from glm_notebooks.contents import number_of
 from helpers.paths import COURSE
 from tools.contents import Contents
 from tools.course import LESSONS, SHEETS, read
 
-NUMBERED = [path for path in LESSONS if re.match(r"(?!00)\d\d_", path.name)]
+NUMBERED = [path for path in LESSONS if number_of(path.name)]
 PAGES = [COURSE / name for name in Contents.published().names if name.endswith(".md")]
 each_lesson = pytest.mark.parametrize("lesson", NUMBERED, ids=lambda path: path.stem)
 LINK = r"\[([^\]]*)\]\(([^)]*)\)"
-
-
-def number_of(path):
-    return int(path.name[:2])
 
 
 def layers(lesson):
@@ -35,12 +32,12 @@ def prose_of(path):
 @each_lesson
 def test_the_opening_has_the_number_the_time_and_only_earlier_lessons_to_read(lesson):
     opening = read(lesson).cells[0].source
-    assert opening.startswith(f"# {number_of(lesson)}. "), "Begin with # NUMBER. Title"
+    assert opening.startswith(f"# {number_of(lesson.name)}. "), "Begin with # NUMBER. Title"
     assert re.search(r"\*\*Time:\*\* about \d+ minutes", opening), (
         "Add **Time:** about N minutes"
     )
     needed = re.findall(r"\((\d\d)_\w+\.ipynb", opening.partition("**Read first:**")[2])
-    assert all(int(number) < number_of(lesson) for number in needed), (
+    assert all(int(number) < number_of(lesson.name) for number in needed), (
         "Under Read first, name only earlier lessons"
     )
 

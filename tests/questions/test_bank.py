@@ -5,6 +5,7 @@ import re
 import pytest
 
 from glm_notebooks.course import COURSE
+from glm_notebooks.errors import ClassroomError
 from glm_notebooks.questions import audit, bank
 from tools.course import LESSONS, OWN_LESSONS
 
@@ -60,3 +61,9 @@ def test_a_range_takes_the_lessons_that_a_shorter_course_has_kept(monkeypatch):
     }
     monkeypatch.setattr(bank, "course_files", lambda: kept)
     assert {kind.source for kind in bank.find(["1-17"])} == {"1", "5"}
+
+
+def test_a_notebook_that_a_course_leaves_out_has_no_questions(monkeypatch):
+    monkeypatch.setattr(bank, "course_files", lambda: {"5": bank.FOLDER / "missing.py"})
+    with pytest.raises(ClassroomError, match="There are no questions on sealed_envelope"):
+        bank.find(["sealed_envelope:up_to_17"])

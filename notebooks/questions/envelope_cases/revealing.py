@@ -4,6 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from glm_notebooks.contents import number_of
 from glm_notebooks.envelope.record import Entry
 from helpers.lesson import plots
 
@@ -85,7 +86,8 @@ def about_the_omitted(case: Case) -> str:
     if name in case.recorded_after:
         return (
             f"The column `{name}` goes with the response, but it was recorded after the "
-            "treatment. It is a mediator, so it was right to leave it out."
+            "treatment, and part of the effect passes through it. It is a mediator, so it was "
+            "right to leave it out."
         )
     return f"`{name}` has no effect on the response, so adding it does little harm and no good."
 
@@ -108,7 +110,7 @@ def model_analysis(case: Case) -> str:
             text += " It was lucky: over many cases with this fault, it scores worse."
     if not mended.answer[1] <= case.truth <= mended.answer[2]:
         text += " Here even the model analysis misses, as a sound one does in 1 case of 20."
-    return f"{text} See [lesson {int(fault.notebook[:2])}]({fault.notebook})."
+    return f"{text} See [lesson {number_of(fault.notebook)}]({fault.notebook})."
 
 
 def model_score(case: Case) -> float:
