@@ -8,7 +8,8 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 # With these, an unpacked sdist starts, builds and tests its notebooks as a clone does.
 SET_UP = [
-    *["start.py", "requirements.txt", "etc/glm-notebooks.json"],
+    *["start.py", "requirements.txt"],
+    *["etc/glm-notebooks.json", "etc/ipython_kernel_config.py"],
     *["conftest.py", "tests/nbval_sanitize.cfg"],
     *["tools/__init__.py", "tools/contents.py", "tools/course.py", "tools/markdown.py"],
 ]

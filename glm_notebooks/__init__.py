@@ -11,5 +11,5 @@ Each imports only from the ones above it:
     envelope     show a case with a hidden truth, and keep a student's record
 
 `course` finds the course's own files. `markup` turns Markdown into HTML. `tally` runs in a
-student's notebook.
+student's notebook, and `preloading` as its kernel starts.
 """

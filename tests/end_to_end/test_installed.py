@@ -81,6 +81,7 @@ def test_an_installed_course_runs_a_lesson_and_grades_a_sheet(kind, checkout, tm
     install = ["uv", "pip", "install", "--quiet", "--resolution=highest"]
     run(*install, "--python", env, package, cwd=checkout)
     assert (env / "etc/jupyter/jupyter_server_config.d/glm-notebooks.json").is_file()
+    assert (env / "etc/ipython/ipython_kernel_config.py").is_file()
 
     installed("glm-notebooks", "copy", "mine")
     mine = tmp_path / "mine"

@@ -5,7 +5,7 @@ import shutil
 
 import nbformat
 import pytest
-from nbformat.v4 import new_markdown_cell, new_notebook
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playwright.sync_api import expect
 
 from glm_notebooks.cli import main
@@ -73,6 +73,21 @@ def test_a_student_follows_a_lessons_link_and_practises(tmp_path):
         browser.open_notebook(page, address.format("questions/practice.ipynb"))
         expect(browser.scroll_to(page, KIND).get_by_placeholder("your answer")).to_be_visible()
         page.evaluate(f"{browser.PANEL}.sessionContext.shutdown()")
+
+
+def test_only_a_notebook_of_practice_starts_with_the_libraries_loaded(tmp_path):
+    probe = new_code_cell("import sys\nprint('loaded:', 'statsmodels' in sys.modules)")
+    metadata = practice_notebook.notebook().metadata
+    for name, code in {"mine.ipynb": "practise(5)", "other.ipynb": "1 + 1"}.items():
+        notebook = new_notebook(cells=[probe, new_code_cell(code)], metadata=metadata)
+        nbformat.write(notebook, tmp_path / name)
+
+    with browser.jupyterlab(tmp_path) as address, browser.chromium() as page:
+        for name, is_loaded in {"mine.ipynb": True, "other.ipynb": False}.items():
+            browser.open_notebook(page, address.format(name))
+            browser.command(page, "notebook:run-cell")
+            expect(page.locator(".jp-OutputArea-output")).to_have_text(f"loaded: {is_loaded}")
+            page.evaluate(f"{browser.PANEL}.sessionContext.shutdown()")
 
 
 @pytest.mark.parametrize("name", ["paper-A.html", "scheme-A.html"])
