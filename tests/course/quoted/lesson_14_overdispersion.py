@@ -1,6 +1,6 @@
 """Works out the answers to the Check yourself questions, and the numbers in their options."""
 
-print("quasi-Poisson", 0.6, 0.1 * 4**0.5, "wrong", 0.1 * 4, 0.6 / 4**0.5)
+print("quasi-Poisson", 0.6, 0.1 * 4**0.5, "wrong", 0.1 * 4, 0.6 / 4**0.5, "from", 0.1)
 print("variance", 20 + 20**2 / 5, 20**2, "wrong", 20 + 20 / 5, 20**2 / 5)
 
 GIVEN = {
