@@ -2,6 +2,8 @@
 
 import helpers
 
+GIVEN = {"19": "95% of 20 points"}
+
 world_cup = helpers.load("world_cup")
 fit = helpers.fit_formula("goals ~ advantage", world_cup, helpers.Poisson())
 print(world_cup.goals.sum(), len(world_cup), fit.fittedvalues.sum())
