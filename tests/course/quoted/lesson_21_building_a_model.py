@@ -1,6 +1,7 @@
 """Works out the answers to the Check yourself questions, and the numbers in their options."""
 
 print("the null model", 139 / 303)
+print("rows in a fold", 200 / 10, "in a fit", 200 - 200 / 10, "wrong", 200 / 2)
 print("covariates that a lasso drops", 100 - 12)
 
 GIVEN = {
