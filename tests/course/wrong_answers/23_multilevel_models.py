@@ -26,7 +26,7 @@ WRONG = {
     ],
     "marginal": [
         ("special.roots_hermitenorm", "special.roots_hermite", "exp(−t²)"),
-        ("special.logit(means[1]) - special.logit(means[0])", "beta1", "conditional slope"),
+        ("special.logit(means[1]) - special.logit(means[0])", "beta1", "slope for one patient"),
         ("sigma * t", "sigma**2 * t", "Not right yet"),
     ],
 }
