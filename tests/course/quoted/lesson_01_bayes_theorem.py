@@ -4,6 +4,8 @@ import numpy as np
 
 import helpers
 
+GIVEN = {"0.01": "the step of the finer grid", "40": "what the sceptic believes, in percent"}
+
 print("positive people", 8 + 12)
 ill, well = 0.2 * 0.9, 0.8 * 0.9
 print("an uninformative symptom", 0.9, ill, well, ill / (ill + well))
