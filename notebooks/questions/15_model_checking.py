@@ -231,19 +231,19 @@ def read_the_residuals(rng):
 
     q = Question()
     q.say(f"""A Poisson regression with one covariate is fitted to the numbers of {events} for
-          {n} {rows}. Here are its quantile residuals. The shaded band in the Q-Q plot is a 95%
-          simulated envelope.""")
+          {n} {rows}. Here are its quantile residuals. If the model is right, each point of the
+          Q-Q plot lies in the shaded area with a probability of 95%.""")
     q.figure(
         draw_checks(rng, x, residuals, label),
-        "Quantile residuals against the covariate, and in a Q-Q plot with an envelope.",
+        "Quantile residuals against the covariate, and in a Q-Q plot with a shaded area.",
     )
 
     q.choice("Which is the best description of these plots?", right=truth, reference=None)
     signs = {
-        "passes": ("form a level band", "The Q-Q plot follows the envelope."),
+        "passes": ("form a level band", "The Q-Q plot follows the shaded area."),
         "bend": ("follow a curve", "A wrong mean spoils the Q-Q plot too, so it comes first."),
         "overdispersed": ("form a level but wide band", "The whole Q-Q plot is too steep."),
-        "outlier": ("form a level band, except for one", "Only one is far from the envelope."),
+        "outlier": ("form a level band, except for one", "Only one is far from the shading."),
     }
     for key, text in {
         "passes": "They find no fault with the model.",
@@ -252,7 +252,7 @@ def read_the_residuals(rng):
         "outlier": "The model suits the rows, except for a single outlier.",
     }.items():
         q.option(key, text, f"Then the points on the left would {signs[key][0]}.")
-    q.hint("Look for a bend on the left first. Then see how many points leave the envelope.")
+    q.hint("Look for a bend on the left first. Then see how many points leave the shading.")
     q.step(1, f"The points on the left {signs[truth][0]}.")
     q.step(1, signs[truth][1])
 

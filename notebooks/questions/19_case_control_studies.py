@@ -183,7 +183,7 @@ def back_to_the_population(rng):
     return q
 
 
-@question("derive", minutes=9, asks=["conditional likelihood"])
+@question("derive", minutes=10, tells=["conditional likelihood"])
 def matched_sets(rng):
     """The conditional likelihood and its maximum, when one person of each set is exposed."""
     story = pick(rng, STORIES)
@@ -200,10 +200,15 @@ def matched_sets(rng):
         return f"plus {round(np.e / share - np.e)}"
 
     q = Question()
-    q.say(rf"""{introduce(story)} Each case is matched with {m} controls. In set $k$, a person's
-        log-odds of disease are $\alpha_k + \beta x$, where $x$ is 1 for the exposed and 0
-        for the others. We use the sets in which exactly one person is exposed.
-        In $a = {a}$ of them that person is the case, and in $b = {b}$ it is a control.""")
+    q.say(rf"""{introduce(story)} For each case, the study finds {m} controls of the same
+        age. The case and these controls form a *set*. In set $k$, a person's log-odds of
+        disease are $\alpha_k + \beta x$, where $x$ is 1 for the exposed and 0 for the
+        others.""")
+    q.say("""Given that a set has exactly one case, the probability that a person is that case
+        is their *share*: their odds, divided by the sum of the odds of everybody in the set.
+        The *conditional likelihood* is the product of the shares of the real cases.""")
+    q.say(f"""We use the sets in which exactly one person is exposed. In $a = {a}$ of them that
+        person is the case, and in $b = {b}$ it is a control.""")
 
     q.choice(
         r"Which of these is the conditional log-likelihood $\ell(\beta)$ of those sets?",
@@ -221,7 +226,7 @@ def matched_sets(rng):
     shares = "Each set adds the logarithm of its case's share, whether exposed or not."
     q.option("swapped", rf"$b \beta - (a + b) \log (e^\beta + {m})$", shares)
     q.option("exposed only", rf"$a \beta - a \log (e^\beta + {m})$", shares)
-    q.hint("The probability that a person is the case is their share of the odds in their set.")
+    q.hint("Write down the odds of everybody in one set. What happens to the intercept?")
     q.step(
         1,
         r"The intercept cancels. The exposed person has the share "
@@ -241,7 +246,7 @@ def matched_sets(rng):
         reference=lambda: np.exp(optimize.minimize_scalar(minus_log_likelihood).x),
     )
     q.hint(r"Set the derivative to zero, and solve for $e^\beta$.")
-    q.slip(a / b, "That would be right for pairs. Here each case has several controls.")
+    q.slip(a / b, "That would be right with one control for each case. Here there are more.")
     q.slip(np.log(ratio), "That is the slope. The odds ratio is its exponential.")
     q.step(1, rf"The score is $a - (a + b) \, e^\beta / (e^\beta + {m})$.")
     q.step(1, rf"It is zero when $e^\beta = {m} a / b = {ratio}$.")
