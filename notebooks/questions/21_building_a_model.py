@@ -168,7 +168,7 @@ def choose_the_strength(rng):
     return q
 
 
-# The penalty as printed and as a function, its derivative for β > 0, and the estimate.
+# The penalty as printed and as a function, its derivative, and the estimate.
 PENALTIES = {
     "half square": (
         r"\frac{\lambda}{2} \beta^2",
@@ -177,27 +177,32 @@ PENALTIES = {
         r"T / (S + \lambda)",
     ),
     "square": (r"\lambda \beta^2", lambda b: b**2, r"2 \lambda \beta", r"T / (S + 2 \lambda)"),
-    "absolute": (r"\lambda |\beta|", abs, r"\lambda", r"(T - \lambda) / S"),
-    "half absolute": (
-        r"\frac{\lambda}{2} |\beta|",
-        lambda b: abs(b) / 2,
-        r"\lambda / 2",
-        r"(T - \lambda / 2) / S",
+    "half square from one": (
+        r"\frac{\lambda}{2} (\beta - 1)^2",
+        lambda b: (b - 1) ** 2 / 2,
+        r"\lambda (\beta - 1)",
+        r"(T + \lambda) / (S + \lambda)",
+    ),
+    "square from one": (
+        r"\lambda (\beta - 1)^2",
+        lambda b: (b - 1) ** 2,
+        r"2 \lambda (\beta - 1)",
+        r"(T + 2 \lambda) / (S + 2 \lambda)",
     ),
 }
 
 
 @question("derive", minutes=9, tells=["Gaussian log-likelihood"], asks=["penalised estimate"])
 def one_penalised_slope(rng):
-    """The ridge or lasso estimate of one slope, and whether it can be exactly zero."""
+    """The penalised estimate of one slope, and where a very strong penalty takes it."""
     name = pick(rng, PENALTIES)
     penalty, cost, pull, formula = PENALTIES[name]
-    S, T, strength = rng.integers([20, 25, 6], [50, 60, 20]).tolist()
+    S, T, strength = rng.integers([20, 55, 6], [40, 90, 20]).tolist()
     estimates = {
         "half square": lambda: T / (S + strength),
         "square": lambda: T / (S + 2 * strength),
-        "absolute": lambda: (T - strength) / S,
-        "half absolute": lambda: (T - strength / 2) / S,
+        "half square from one": lambda: (T + strength) / (S + strength),
+        "square from one": lambda: (T + 2 * strength) / (S + 2 * strength),
     }
     values = np.sort([estimate() for estimate in estimates.values()])
     require(np.diff(values).min() > 0.005, "the four formulas give different numbers")
@@ -212,9 +217,8 @@ def one_penalised_slope(rng):
         We maximise $\ell(\beta) - {penalty}$.""")
 
     q.choice(
-        "Suppose that the maximum is at a positive slope. Which formula gives it?",
-        on_paper="Suppose that the maximum is at a positive slope. "
-        r"Derive that slope, in terms of $S$, $T$ and $\lambda$.",
+        "Which formula gives the slope at the maximum?",
+        on_paper=r"Derive the slope at the maximum, in terms of $S$, $T$ and $\lambda$.",
         right=name,
         reference=lambda: min(
             estimates, key=lambda key: abs(estimates[key]() - their_estimate())
@@ -224,7 +228,7 @@ def one_penalised_slope(rng):
         q.option(key, f"${other[3]}$", f"That belongs to the penalty ${other[0]}$.")
     q.hint("Differentiate the log-likelihood and the penalty separately.")
     q.step(1, r"The derivative of $\ell$ is $\sum_i (y_i - \beta x_i) \, x_i = T - S \beta$.")
-    q.step(1, f"For a positive slope, the derivative of the penalty is ${pull}$.")
+    q.step(1, f"The derivative of the penalty is ${pull}$.")
     q.step(1, rf"The two are equal at $\beta = {formula}$.")
 
     estimate = q.number(
@@ -237,26 +241,19 @@ def one_penalised_slope(rng):
     q.slip(T / S, "That is the estimate with no penalty.")
     q.step(1, f"The formula gives {estimate}.")
 
-    truth = "zero" if "absolute" in name else "positive"
+    truth = "one" if "from one" in name else "zero"
+    limits = {"zero": 0, "one": 1, "plain": T / S}
     q.choice(
-        r"With the same data, $\lambda$ is raised to 1000. Where is the maximum now?",
+        r"With the same data, $\lambda$ is made enormous. Where is the maximum now?",
         right=truth,
-        reference=lambda: "zero" if abs(their_estimate(1000)) < 1e-6 else "positive",
+        reference=lambda: min(limits, key=lambda key: abs(limits[key] - their_estimate(1e6))),
     )
-    look = "Ask whether the pull of this penalty vanishes as the slope nears zero."
-    q.option("zero", "At a slope of exactly zero.", look)
-    q.option("positive", "At a small positive slope.", look)
-    q.option(
-        "negative", "At a slope below zero.", "A penalty pulls towards zero, and never past it."
-    )
-    q.hint("Compare the pull of the penalty near zero with the pull of the data.")
-    q.step(
-        1,
-        "The penalty now pulls harder than the data at every positive slope, so the "
-        "slope stops at zero."
-        if truth == "zero"
-        else "The pull of a square vanishes at zero, so the slope stays positive.",
-    )
+    look = "Ask which slope makes this penalty smallest."
+    q.option("zero", "At a slope very close to 0.", look)
+    q.option("one", "At a slope very close to 1.", look)
+    q.option("plain", "At a slope very close to $T / S$.", "That is the fit with no penalty.")
+    q.hint("An enormous penalty matters much more than the log-likelihood.")
+    q.step(1, f"The penalty now decides, and it is smallest at a slope of {limits[truth]}.")
     return q
 
 
