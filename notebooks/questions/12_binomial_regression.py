@@ -335,11 +335,12 @@ def grouped_or_not(rng):
     q = Question()
     q.say(f"""{introduce(story)} You fit a binomial regression with an intercept and a slope
           to {batches} batches of {trials}. A colleague fits the same model to the same
-          {story.things}, but with one 0/1 row for each of them. The colleague writes three
-          sentences. At most one of them is false.""")
+          {story.things}, but with one 0/1 row for each of them. The colleague's log-likelihood
+          is yours without the binomial coefficients, which do not depend on the intercept or
+          the slope. The colleague writes three sentences. At most one of them is false.""")
     shown = {topic: sentences[topic] for topic in topics}
     q.false_sentence(shown, fault)
-    q.hint("How do the two log-likelihoods differ? How do the two saturated models differ?")
+    q.hint("What can a constant in the log-likelihood change? Are the saturated models alike?")
 
     def their_df():
         x = np.repeat(np.arange(batches), trials)
