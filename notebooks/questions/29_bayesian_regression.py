@@ -26,9 +26,9 @@ CHANGES = {
     asks=[
         "Bayes' theorem",
         "posterior predictive probability",
-        "Laplace approximation",
-        "standard error from information",
+        "penalty of a normal prior",
     ],
+    tells=["standard error from information"],
 )
 def average_over_curves(rng):
     """A prediction from three curves, a posterior's width, and the pull of a prior."""
@@ -80,18 +80,20 @@ def average_over_curves(rng):
 
     q.say(rf"""Now let the slope take any value, and treat the intercept as known. The slope's
           prior is normal, with mean 0 and standard deviation $\tau = {tau}$. At the posterior
-          mode, the data alone give the slope an information of {J}.""")
+          mode, the data alone give the slope an information of $J = {J}$. You are given that
+          the posterior is nearly normal, with variance $1 / (J + \lambda)$. Here $\lambda$ is
+          the strength of the ridge penalty that matches the prior.""")
     sd = q.number(
-        "Find the slope's posterior standard deviation, by the Laplace approximation.",
+        "Find the slope's posterior standard deviation.",
         lambda: 1 / np.sqrt(J + 1 / tau**2),
         decimals=3,
         reference=their_sd,
     )
-    q.hint("The prior has an information too, and the two add.")
-    q.slip(J**-0.5, "You have left out the information of the prior.")
-    q.slip((J + 1 / tau) ** -0.5, r"The information of the prior is $1 / \tau^2$.")
+    q.hint(r"Compare the logarithm of the prior with the penalty $\lambda \beta^2 / 2$.")
+    q.slip(J**-0.5, "You have left out the prior.")
+    q.slip((J + 1 / tau) ** -0.5, r"The strength of the penalty is $1 / \tau^2$.")
     q.slip(sd**2, "That is the variance. Take its square root.")
-    q.step(1, f"The total information is ${J} + 1 / {tau}^2 = {J + tau**-2:.3f}$.")
+    q.step(1, rf"Here $\lambda = 1 / {tau}^2$, so $J + \lambda = {J + tau**-2:.3f}$.")
     q.step(1, f"One over its square root is {sd}.")
 
     change = pick(rng, CHANGES)
@@ -110,8 +112,8 @@ def average_over_curves(rng):
     q.option(
         "neither",
         "It becomes wider, and its mode moves towards 0.",
-        "Compare the two sources of information.",
+        "A stronger pull towards 0 also makes the posterior narrower.",
     )
-    q.hint("Does the total information rise or fall? Which source now supplies more of it?")
+    q.hint(r"Does $J + \lambda$ rise or fall? Do the data or the prior now supply more of it?")
     q.step(1, effects[change])
     return q
