@@ -2,7 +2,7 @@
 
 import numpy as np
 import pandas as pd
-from scipy import interpolate, signal
+from scipy import interpolate
 
 from glm_notebooks.questions import Question, pick, question, require
 
@@ -15,9 +15,9 @@ STORIES = [
 KNOTS = np.arange(-3.0, 7)  # six cubic B-splines, which cover 0 to 3
 
 
-@question("compute", minutes=9, asks=["roughness", "cross-validation"], tells=["log link"])
+@question("compute", minutes=9, asks=["cross-validation"], tells=["log link"])
 def a_penalised_curve(rng):
-    """A spline's mean and roughness, and the fault of a badly chosen penalty."""
+    """A spline's mean, the effect of one coefficient, and the choice of a penalty."""
     events, covariate = pick(rng, STORIES)
     beta = (2 + np.cumsum(rng.uniform(-0.7, 0.7, 6))).round(1)
     x = pick(rng, [0.4, 0.5, 0.8, 1.3, 1.5, 1.6, 2.2, 2.5, 2.7])
@@ -27,7 +27,7 @@ def a_penalised_curve(rng):
 
     q = Question()
     q.say(rf"""A Poisson regression describes the number of {events}. The covariate $x$ is
-          {covariate}. The model has the log link, and its predictor is a penalised spline
+          {covariate}. The model has the log link, and its predictor is a regression spline
           with six cubic B-splines, $B_0$ to $B_5$. There is no separate intercept.""")
     columns = {"$j$": range(6), r"$\hat\beta_j$": beta, f"$B_j({x})$": heights}
     q.table(pd.DataFrame(columns))
@@ -43,20 +43,25 @@ def a_penalised_curve(rng):
     q.step(1, rf"The predictor is $\sum_j \hat\beta_j B_j({x}) = {eta:.4f}$.")
     q.step(1, f"The mean is its exponential, {mean}.")
 
-    bends = np.diff(beta, n=2)
-    roughness = q.number(
-        r"The penalty is $\lambda / 2$ times the roughness, which is made from second "
-        "differences. Find the roughness of these coefficients.",
-        lambda: np.sum(np.diff(beta, n=2) ** 2),
-        decimals=2,
-        reference=lambda: np.sum(signal.convolve(beta, [1, -2, 1], mode="valid") ** 2),
+    j = pick(rng, np.flatnonzero(heights > 0.1).tolist())
+    rise = pick(rng, [0.6, 0.8, 1.2, 1.5])
+
+    def their_factor():
+        raised = interpolate.BSpline(KNOTS, beta + rise * (np.arange(6) == j), 3)
+        return np.exp(raised(x)) / np.exp(interpolate.BSpline(KNOTS, beta, 3)(x))
+
+    factor = q.number(
+        rf"""Suppose that $\hat\beta_{j}$ rises by {rise}, and the other coefficients stay the
+        same. By what factor is the mean at $x = {x}$ multiplied?""",
+        lambda: np.exp(rise * heights[j]),
+        decimals=3,
+        reference=their_factor,
     )
-    q.hint("Take the differences of the differences. Six coefficients give four of them.")
-    q.slip(np.sum(np.diff(beta) ** 2), "Those are first differences. Take differences again.")
-    q.slip(beta @ beta, "That is the ridge penalty's sum. This penalty measures bends.")
-    listed = ", ".join(f"${round(bend, 1) + 0:.1f}$" for bend in bends)
-    q.step(1, f"The second differences are {listed}.")
-    q.step(1, f"The sum of their squares is {roughness}.")
+    q.hint("Only one term of the predictor changes. By how much?")
+    q.slip(np.exp(rise), "The coefficient is multiplied by the height of its B-spline.")
+    q.slip(rise * heights[j], "That is the rise in the predictor. Take its exponential.")
+    q.step(1, rf"The predictor rises by ${rise} \, B_{j}({x}) = {rise * heights[j]:.4f}$.")
+    q.step(1, f"The mean is multiplied by the exponential of that, which is {factor}.")
 
     strengths = np.array([1, 10, 100, 1000, 10_000])
     truth = pick(rng, ["too rough", "best", "too smooth"])
@@ -64,7 +69,9 @@ def a_penalised_curve(rng):
     chosen = {"too rough": 0, "best": best, "too smooth": 4}[truth]
     training = rng.uniform(0.8, 0.9) + np.cumsum(rng.uniform(0.04, 0.08, 5))
     validated = training[best] + 0.15 + 0.12 * np.abs(np.arange(5) - best) ** 1.2
-    q.say(r"With more B-splines, five values of $\lambda$ give these mean deviances.")
+    q.say(r"""Another analyst takes many more B-splines, and subtracts a penalty for bending
+          from the log-likelihood. The larger its strength $\lambda$ is, the straighter the
+          predictor becomes. Five values of $\lambda$ give these mean deviances.""")
     columns = {
         r"$\lambda$": strengths,
         "training": training.round(2),
