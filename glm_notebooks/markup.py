@@ -17,6 +17,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 MAX_FORMULA = 5_000  # characters; a longer one is shown as it was typed
 _UNSAFE = ("href", "style", "class", "id")
 _OPENERS = ("=", "(", "[", ",", "<", ">", "≈", "×")
+_SCRIPT_COUNTS = {"msub": 1, "msup": 1, "msubsup": 2}
 
 
 @lru_cache(maxsize=4096)
@@ -35,8 +36,18 @@ def formula(latex: str, is_block: bool) -> str:
         # The library's own serialiser would let \text{<b>} through as a tag.
         element.text = html.unescape(element.text or "")
         element.attrib = {k: v for k, v in element.attrib.items() if k not in _UNSAFE}
+        _group_base(element)
         _space_out(element)
     return ElementTree.tostring(tree, encoding="unicode")
+
+
+def _group_base(element: ElementTree.Element) -> None:
+    """Join a matrix to its brackets, or a browser prints its power beside it, and not above."""
+    scripts = _SCRIPT_COUNTS.get(element.tag)
+    if scripts and len(element) > scripts + 1:
+        base = ElementTree.Element("mrow")
+        base.extend(element[:-scripts])
+        element[:-scripts] = [base]
 
 
 def _space_out(row: ElementTree.Element) -> None:

@@ -140,6 +140,14 @@ class Choice(Part):
     on_paper: str
     ordered: bool
     options: list[Option] = field(default_factory=list)
+    reason_wanted: str = ""  # for a paper, where "give your reason" would not say enough
+
+    @property
+    def instruction(self) -> str:
+        """What a paper prints after the prompt."""
+        if self.reason_wanted:
+            return f"Choose one. {self.reason_wanted}"
+        return "Choose one, and give your reason." if self.marks > 1 else "Choose one."
 
     @property
     def lettered(self) -> dict[str, Option]:

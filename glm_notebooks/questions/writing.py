@@ -150,10 +150,8 @@ class Question:
         """Offer an option. `if_wrong` is told to a student who chooses it wrongly."""
         self._last(Choice).options.append(Option(key, _tidy(text), _tidy(if_wrong)))
 
-    def false_sentence(
-        self, sentences: dict[str, tuple[str, str, str]], fault: str, reason_marks: int = 1
-    ) -> None:
-        """Print some sentences, and ask which one is false.
+    def false_sentence(self, sentences: dict[str, tuple[str, str, str]], fault: str) -> None:
+        """Print some sentences, and ask which is false: one mark, and one more for a reason.
 
         Each topic has its true sentence, its false sentence and the reason. `fault` is the
         topic whose false sentence is printed, or "none".
@@ -163,16 +161,22 @@ class Question:
 
         reasons = {topic: reason for topic, (_, _, reason) in sentences.items()}
         self.choice("Which sentence is false?", right=fault, reference=None, ordered=True)
+        self._last(Choice).reason_wanted = (
+            "If you choose a sentence, explain why it is false. If you choose “None of them”, "
+            "take any one of the sentences, and explain why it is true."
+        )
         for number, (topic, reason) in enumerate(reasons.items(), start=1):
             self.option(topic, f"Sentence {number}.", f"That sentence is true. {reason}")
         self.option("none", "None of them.", "One of them is false. Test each in turn.")
 
         if fault == "none":
             self.step(1, "All the sentences are true.")
-            self.step(reason_marks, " ".join(reasons.values()))
+            listed = [f"{at}. {reason}" for at, reason in enumerate(reasons.values(), start=1)]
+            enough = "Here is the reason for each sentence. Any one of these is enough."
+            self.step(1, "\n".join([enough, "", *listed]))
         else:
             self.step(1, f"Sentence {list(sentences).index(fault) + 1} is false.")
-            self.step(reason_marks, reasons[fault])
+            self.step(1, reasons[fault])
 
     def slip(self, value: float, diagnosis: str) -> None:
         """A wrong number that students really get, and what to tell one who gets it."""

@@ -259,7 +259,7 @@ SMALL_STUDIES = [
     asks=["meaning of a p-value", "t interval", "interval as a test"],
 )
 def a_small_study(rng):
-    """Three sentences about a test, of which at most one is wrong, and a t interval."""
+    """Three sentences about a test, of which at most one is false, and a t interval."""
     n = pick(rng, [6, 7, 8, 9])
     x = np.arange(1, n + 1)
     fit = sm.OLS(rng.normal(40 + 1.2 * x, 5), sm.add_constant(x)).fit()
@@ -291,21 +291,10 @@ def a_small_study(rng):
     q.say(f"""{pick(rng, SMALL_STUDIES).format(n=n)} A Gaussian regression of the first on the
           second has an intercept and a slope. The slope is {slope:.3f}, with a standard error
           of {se:.3f}. The test of a slope of 0 gives a p-value of {p:.2f}.""")
-    q.say("A colleague writes three sentences. At most one of them is wrong.")
-    for number, topic in enumerate(true, start=1):
-        q.say(f"{number}. {false[topic] if topic == fault else true[topic]}")
-
-    q.choice("Which sentence is wrong?", right=fault, reference=None, ordered=True)
-    for number, topic in enumerate(true, start=1):
-        q.option(topic, f"Sentence {number}.", f"That sentence is right. {reasons[topic]}")
-    q.option("none", "None of them.", "One is wrong. Ask what a test supposes, and shows.")
+    q.say("A colleague writes three sentences. At most one of them is false.")
+    shown = {topic: (true[topic], false[topic], reasons[topic]) for topic in true}
+    q.false_sentence(shown, fault)
     q.hint("What does a test suppose? Which claims does an interval hold?")
-    if fault == "none":
-        q.step(1, "All three sentences are right.")
-        q.step(1, " ".join(reasons.values()))
-    else:
-        q.step(1, f"Sentence {list(true).index(fault) + 1} is wrong.")
-        q.step(1, reasons[fault])
 
     limit = round(stats.t.isf(0.025, n - 2), 3)
     upper = q.number(

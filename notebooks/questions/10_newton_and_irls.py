@@ -389,7 +389,7 @@ FITS = [
 ]
 
 
-@question("find a fault", minutes=4, asks=["canonical link"])
+@question("find a fault", minutes=3, asks=["canonical link"])
 def faulty_account(rng):
     """Three sentences about the algorithm, of which at most one is false."""
     family, link, canonical = pick(rng, FITS)
@@ -410,6 +410,6 @@ def faulty_account(rng):
           family and the {link} link. The program uses Fisher scoring, and it converges. The
           colleague writes three sentences. At most one of them is false.""")
     shown = {topic: sentences[topic] for topic in topics}
-    q.false_sentence(shown, fault, reason_marks=2)
+    q.false_sentence(shown, fault)
     q.hint("Ask whether the link is canonical, and what convergence does and does not show.")
     return q

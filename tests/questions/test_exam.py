@@ -2,8 +2,10 @@
 
 import itertools
 import re
+from xml.etree import ElementTree
 
 import pytest
+from markupsafe import Markup
 from question_kit import own_file
 
 from glm_notebooks.cli import main
@@ -48,7 +50,8 @@ def test_a_paper_holds_no_answer_and_its_scheme_holds_them_all(tmp_path):
 
 def test_a_drawn_seed_is_in_the_scheme_alone_and_gives_the_papers_again(tmp_path, capsys):
     first = exam(tmp_path / "first", "5", "--versions", 2)
-    words = re.search(r"glm-notebooks exam (.*) --out DIR", first["scheme-B.html"])[1].split()
+    scheme = Markup(first["scheme-B.html"]).striptags()
+    words = re.search(r"glm-notebooks exam (.*) --out DIR", scheme)[1].split()
     assert words[-1] not in first["paper-B.html"] + capsys.readouterr().out
     assert exam(tmp_path / "again", *words) == first
     assert exam(tmp_path / "other", "5")["paper-A.html"] != first["paper-A.html"]
@@ -73,6 +76,36 @@ def test_a_lecturers_own_questions_and_named_ones_come_first(tmp_path):
 def test_a_prime_is_not_raised_a_second_time():
     shown = html(r"$\Phi'(d) + b''(\theta)$")
     assert "′" in shown and "″" in shown and "msup" not in shown
+
+
+@pytest.mark.parametrize(
+    ("latex", "tag", "pieces"),
+    [
+        (r"\begin{pmatrix} a \\ b \end{pmatrix}^{-1}", "msup", ["(ab)", "−1"]),
+        (r"\begin{bmatrix} a \\ b \end{bmatrix}_i", "msub", ["[ab]", "i"]),
+        (r"\begin{bmatrix} a \\ b \end{bmatrix}_i^2", "msubsup", ["[ab]", "i", "2"]),
+        (r"\binom{n}{k}^2", "msup", ["(nk)", "2"]),
+        (r"x_i^2", "msubsup", ["x", "i", "2"]),
+    ],
+)
+def test_a_script_belongs_to_the_whole_of_a_bracket(latex, tag, pieces):
+    scripted = ElementTree.fromstring(html(f"${latex}$")).find(f".//{{*}}{tag}")
+    assert ["".join(child.itertext()) for child in scripted] == pieces
+
+
+def test_a_false_sentence_is_asked_alike_and_marked_by_one_reason_whatever_the_answer():
+    (kind,) = bank.find(["10:faulty_account"])
+    asked = {}
+    for seed in range(30):
+        (part,) = kind.draw(seed).parts
+        files = paper.pages(selection.plan([kind.name], 5, seed), 1, seed)
+        asked[part.right] = re.search(r"Which sentence.*", files["paper-A.html"].decode())[0]
+        assert [step.marks for step in part.steps] == [1, 1]
+        scheme = files["scheme-A.html"].decode()
+        assert ("Any one of these is enough" in scheme) == (part.right == "none")
+    assert len(asked) == 4
+    (prompt,) = set(asked.values())
+    assert "explain why it is false" in prompt and "explain why it is true" in prompt
 
 
 def test_a_title_stays_text(tmp_path):
