@@ -38,6 +38,8 @@ def after_one_result(rng):
     prior = round(rng.uniform(*{"positive": (0.02, 0.2), "negative": (0.3, 0.6)}[result]), 2)
     sensitivity = round(rng.uniform(0.65, 0.92), 2)
     specificity = round(rng.uniform(0.7, 0.96), 2)
+    chances = np.array([prior, sensitivity, specificity])
+    require(len(set(np.round([*chances, *(1 - chances)], 2))) == 6, "no two chances are equal")
     if result == "positive":
         if_bad, if_good = sensitivity, 1 - specificity
     else:
@@ -99,6 +101,7 @@ def four_boxes(rng):
     caught = rng.binomial(n_bad, rng.uniform(0.6, 0.85))
     alarms = rng.binomial(n_good, rng.uniform(0.08, 0.25))
     missed, cleared = n_bad - caught, n_good - alarms
+    require(len({caught, missed, alarms, cleared}) == 4, "no two counts are equal")
     is_bad = np.repeat([1, 1, 0, 0], [caught, missed, alarms, cleared])
     is_positive = np.repeat([1, 0, 1, 0], [caught, missed, alarms, cleared])
     name = pick(rng, ["sensitivity", "specificity"])
@@ -177,7 +180,8 @@ def three_candidates(rng):
     s = pick(rng, [s for s in range(1, n) if 2 * s != n])
     y = rng.permutation([1] * s + [0] * (n - s))
     candidates = np.array(pick(rng, [[0.2, 0.5, 0.8], [0.3, 0.5, 0.7], [0.2, 0.4, 0.7]]))
-    prior = rng.permutation(pick(rng, [[0.1, 0.3, 0.6], [0.2, 0.3, 0.5], [0.1, 0.2, 0.7]]))
+    priors = [[0.15, 0.25, 0.6], [0.1, 0.35, 0.55], [0.1, 0.25, 0.65]]  # none is a candidate
+    prior = rng.permutation(pick(rng, priors))
     heights = candidates**s * (1 - candidates) ** (n - s)
     require(np.sort(heights)[1] < 0.9 * heights.max(), "one likelihood is clearly highest")
     k = pick(rng, range(3))

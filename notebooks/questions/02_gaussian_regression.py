@@ -31,7 +31,7 @@ class Story(NamedTuple):
 
 
 STORIES = [
-    Story("young trees", "height", "cm", "age", "months", 1),
+    Story("sunflowers", "height", "cm", "fertiliser", "grams", 1),
     Story("used bicycles", "price", "euros", "age", "years", -1),
     Story("deliveries", "time", "minutes", "distance", "km", 1),
     Story("batteries", "life", "hours", "age", "months", -1),
@@ -182,8 +182,9 @@ def density_gives_the_rule(rng):
     q.step(1, f"The lines have the residuals $({first})$ and $({second})$.")
     q.step(
         1,
-        f"Their sums are {round(costs['first'], 2):g} and {round(costs['second'], 2):g}. The "
-        f"smaller sum gives the higher likelihood, so the {better} line is better.",
+        rf"So $\sum {noise.term}$ is {round(costs['first'], 2):g} for the first line, and "
+        f"{round(costs['second'], 2):g} for the second. The smaller sum gives the higher "
+        f"likelihood, so the {better} line is better.",
     )
     return q
 
@@ -265,7 +266,8 @@ def bend_or_fan(rng):
         mean += direction * 5 * spread * (scaled**2 - 1 / 3)
     if truth == "fan":
         spread *= 1 + 0.88 * direction * scaled
-    y = rng.normal(mean, spread)
+    noise = stats.truncnorm.rvs(-2.3, 2.3, size=n, random_state=rng)  # no point stands alone
+    y = mean + spread * noise
     fit = fit_line(x, y)
 
     def evidence():

@@ -154,9 +154,9 @@ def derive_the_score(rng):
         return next(key for key in scores if np.isclose(scores[key], slope, rtol=1e-4))
 
     q = Question()
-    q.say(rf"""A factory makes parts, each of which works with probability $\mu$. They are
-          built into {device}s, and only a whole {device} can be tested.
-          Each {device} {design.story}""")
+    q.say(rf"""A factory makes parts, each of which works with probability $\mu$,
+          independently of the others. They are built into {device}s, and only a whole {device}
+          can be tested. Each {device} {design.story}""")
     q.say(f"Of $n$ independent {device}s, $s$ work.")
 
     q.choice(

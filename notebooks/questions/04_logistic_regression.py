@@ -66,6 +66,7 @@ def odds_from_a_table(rng):
     zeros = rng.integers(20, 45, 2)
     a, c = ones
     b, d = zeros
+    require(len({a, b, c, d}) == 4, "no two counts are equal")
     require(abs(np.log(a * d / (b * c))) > 0.4, "the groups differ")
     x = np.repeat([1, 1, 0, 0], [a, b, c, d])
     y = np.repeat([1, 0, 1, 0], [a, b, c, d])
@@ -126,7 +127,7 @@ def ratio_and_probability(rng):
     fit = draw_fit(rng, story, n)
     b0, b1 = fit.params.round(4)
     place = pick(rng, [2, 3, 4, 7, 8, 9])
-    units = pick(rng, [2, 3, 4])
+    units = pick(rng, [rise for rise in [2, 3, 4] if rise != place])
     end = pick(rng, ["lower", "upper"])
     side = ["lower", "upper"].index(end)
     interval = fit.conf_int().loc[story.covariate]
@@ -314,7 +315,8 @@ def is_there_a_maximum(rng):
     q.hint("Would a steeper curve always fit better?")
     if truth == "separated":
         q.step(1, "One cut in $x$ divides the ones from the zeros, which is separation.")
-        q.step(1, "A steeper curve always fits better, so the likelihood has no maximum.")
+        q.step(0, "A steeper curve then always fits better.")
+        q.step(1, "So no finite estimate exists.")
     else:
         q.step(1, "No cut divides the ones from the zeros, so the estimate exists.")
         larger = "larger" if story.sign > 0 else "smaller"
@@ -333,6 +335,6 @@ def is_there_a_maximum(rng):
     q.option("outside", "Yes, it is.", meaning)
     q.option("inside", "No, it is not.", meaning)
     q.hint("Look at the smallest and the largest $x$.")
-    q.step(1, meaning)
     q.step(1, f"The data run from {x.min():g} to {x.max():g}, and {place} is {where} them.")
+    q.step(1, f"So it is {'an' if where == 'outside' else 'not an'} extrapolation.")
     return q

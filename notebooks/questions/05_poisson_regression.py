@@ -108,7 +108,7 @@ def mean_and_probability(rng):
     fit = fit_line(x, rng.poisson(np.exp(rng.uniform(0.4, 1.1) + 0.6 * story.sign * scaled)))
     b0, b1 = fit.params.round(4)
     new_x = pick(rng, range(2, story.span[1]))
-    y = pick(rng, [2, 3, 4, 5])
+    y = pick(rng, [count for count in [2, 3, 4, 5] if count != new_x])
 
     def their_mean():
         return fit.predict([1, new_x])[0]
@@ -273,7 +273,7 @@ def derive_the_score(rng):
 @question("read a report", minutes=7, asks=["rate ratio"], tells=["log link"])
 def rate_ratio(rng):
     """A rate ratio, one end of its interval, and what the interval allows us to say."""
-    truth = pick(rng, ["rises", "falls", "unclear"])
+    truth = pick(rng, ["rises", "falls", "unclear", "unclear"])  # the last is often discarded
     signs = {"rises": [1], "falls": [-1], "unclear": [1, -1]}[truth]
     story = pick(rng, [story for story in STORIES if story.sign in signs])
     n = pick(rng, [40, 50, 60])
@@ -384,11 +384,10 @@ def check_the_model(rng):
     fig = plots.figure(6.4, 2.8)
     ax = fig.add_subplot(xlabel=f"{story.column} ({story.unit})")
     plots.binned_residuals(ax, x, fit.resid_pearson, bins=15)
-    if truth == "passes":
-        averages = ax.lines[-1].get_ydata()
-        require(
-            np.abs(averages).max() < 2.1 / np.sqrt(n / 15), "no average is far outside the band"
-        )
+    if truth != "bend":
+        furthest = np.abs(ax.lines[-1].get_ydata()).max() * np.sqrt(n / 15)
+        allowed = 2.1 if truth == "passes" else 3.3
+        require(furthest < allowed, "no average is far outside the band")
 
     q = Question()
     q.say(rf"""{introduce(story, n)} A Poisson regression with $\log \mu = \beta_0 + \beta_1 x$
@@ -435,22 +434,24 @@ def check_the_model(rng):
     )
     q.hint("Look at the form of the mean first, since a wrong form raises the dispersion too.")
     shape = "an arch" if bend < 0 else "a valley"
-    of_the_plot, of_the_dispersion = {
+    first, second = {
         "passes": (
             "The points lie in the band, or very near it, and they do not bend.",
             "The dispersion lies inside the range that chance allows.",
         ),
         "bend": (
-            f"The points form {shape}, so the form of the mean is wrong.",
-            "A wrong form raises the dispersion, so we cannot yet judge the distribution.",
+            f"The points form {shape}.",
+            "So the form of the mean is wrong, and that must be corrected first.",
         ),
         "overdispersed": (
             "The points do not bend, so the form of the mean seems right.",
             "The dispersion lies far above the range, so the counts are overdispersed.",
         ),
     }[truth]
-    q.step(1, of_the_plot)
-    q.step(1, of_the_dispersion)
+    q.step(1, first)
+    q.step(1, second)
+    if truth == "bend":
+        q.step(0, "A wrong form raises the dispersion, so we cannot yet judge the spread.")
     return q
 
 
@@ -489,6 +490,7 @@ def choose_a_regression(rng):
     setting, responses = pick(rng, SETTINGS)
     truth = pick(rng, responses)
     b0, b1 = round(rng.uniform(-1.2, -0.2), 2), round(rng.uniform(0.1, 0.3), 2)
+    require(b0 != -b1, "the coefficients differ in size")
     x = pick(rng, range(2, 8))
     eta = b0 + b1 * x
     families = {
@@ -550,7 +552,7 @@ def faulty_summary(rng):
     b0, b1 = fit.params.round(4)
     place = pick(rng, range(2, story.span[1]))
     mu = fit.predict([1, place])[0]
-    units = pick(rng, [2, 3])
+    units = pick(rng, [rise for rise in [2, 3] if rise != place])
     fault = pick(rng, ["slope", "spread", "totals", "none"])
 
     mean = f"the mean number of {story.events}"

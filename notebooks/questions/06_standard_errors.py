@@ -31,7 +31,8 @@ def introduce(rng, n):
     events, rows, covariate = pick(rng, STORIES)
     return (
         f"A study counts the {events} for each of {n} {rows}. It fits a Poisson regression "
-        f"with an intercept and one covariate, which measures {covariate}."
+        f"with an intercept and one covariate, which measures how far {covariate} lies above "
+        "or below a reference value."
     )
 
 
@@ -214,8 +215,8 @@ def read_the_ellipse(rng):
     ax.grid(alpha=0.4)
 
     q = Question()
-    q.say(introduce(rng, pick(rng, [30, 40, 50])))
-    q.say("""The dot marks the estimates. On the ellipse, the quadratic approximation to the
+    q.say("""A regression has two coefficients, an intercept and a slope. The dot marks their
+          maximum likelihood estimates. On the ellipse, the quadratic approximation to the
           log-likelihood is 0.5 below its maximum.""")
     q.figure(fig, "One contour of the log-likelihood, against the intercept and the slope.")
 
@@ -326,12 +327,15 @@ def a_longer_table(rng):
         "More rows make an interval narrower. They do not raise its coverage above 95%.",
     )
     q.hint("The variance of the score equals the information only under two assumptions.")
-    q.step(1, "The standard error relies on the Poisson variance, and on independence.")
-    verdicts = {
-        "sound": "The dispersion is near 1 and the rows are independent, so expect about 95%.",
-        "copies": "Copies are not independent. The interval is too narrow, and covers less.",
-        "overdispersed": "The dispersion is far above 1. The interval is too narrow, and "
-        "covers less.",
+    q.step(0, "The standard error relies on the Poisson variance, and on independence.")
+    evidence = {
+        "sound": "The dispersion is near 1, and the extra rows are new and independent.",
+        "copies": "The extra rows are copies, which add no information.",
+        "overdispersed": "The dispersion is far above 1.",
     }
-    q.step(1, verdicts[truth])
+    q.step(1, evidence[truth])
+    if truth == "sound":
+        q.step(1, "So expect about 95%.")
+    else:
+        q.step(1, "So the interval is too narrow, and its coverage is well below 95%.")
     return q

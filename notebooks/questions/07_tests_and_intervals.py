@@ -102,7 +102,11 @@ def two_claims(rng):
         q.option(key, text, "A slope is rejected exactly when it lies outside the interval.")
     q.hint("The last two columns of the report answer this for every claim.")
     low, high = fit.conf_int().loc[column]
-    q.step(1, f"The claims that are not rejected are those from {low:.3f} to {high:.3f}.")
+    q.step(
+        1,
+        f"The claims that are not rejected are those from {low:.3f} to {high:.3f}. "
+        "It is just as good to compare the size of each $z$ with 1.96.",
+    )
     q.step(1, texts[truth])
     return q
 
@@ -111,7 +115,8 @@ def two_claims(rng):
 def nested_models(rng):
     """A likelihood-ratio test of several coefficients."""
     events, rows, _, _ = pick(rng, STORIES)
-    n, small_p, k = pick(rng, [80, 120, 150]), pick(rng, [2, 3]), pick(rng, [2, 3, 4])
+    n = pick(rng, [80, 120, 150])
+    small_p, k = pick(rng, [(2, 3), (2, 4), (3, 2), (3, 4), (4, 2), (4, 3)])
     large_p = small_p + k
     X = sm.add_constant(rng.normal(size=(n, large_p - 1)))
     effect = pick(rng, [0.07, 0.25])
@@ -154,6 +159,7 @@ def nested_models(rng):
     )
     q.hint("How many coefficients does the smaller model hold at zero?")
     q.slip(large_p, "Count only the coefficients that the smaller model lacks.")
+    q.slip(small_p, "Those are in both models. Count the ones that the smaller model lacks.")
     q.slip(1, "There is one for each coefficient that is tested.")
     q.step(1, f"The smaller model holds {k} coefficients at zero, so there are {k}.")
 
@@ -198,7 +204,7 @@ def interval_for_a_mean(rng):
     opening, _, fit = draw_study(rng, rng.uniform(0.15, 0.35))
     b0, b1 = fit.params.round(4)
     (V00, V01), (_, V11) = fit.cov_params().to_numpy().round(6)
-    x = pick(rng, [2, 3, 4, 5])
+    x = pick(rng, [3, 4, 5])  # at 2, the factors 2x and x² would be equal
     end = pick(rng, ["lower", "upper"])
     sign = 1 if end == "upper" else -1
     eta = b0 + b1 * x

@@ -144,6 +144,7 @@ def normal_equations(rng):
     X = np.column_stack([np.ones(4, dtype=int), x])
     sum_x, squares, sum_y, products = x.sum(), x @ x, y.sum(), x @ y
     require(sum_x > 1 and products > 0, "the sums are positive")
+    require(len({4, sum_x, squares, sum_y, products}) == 5, "no two entries are equal")
     require(abs(np.polyfit(x, y, 1)[0]) > 0.2, "the slope is not near zero")
 
     q = Question()

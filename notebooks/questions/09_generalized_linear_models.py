@@ -55,6 +55,7 @@ def family_and_link(rng):
     mu, beta = round(rng.uniform(0.2, 0.4), 2), round(rng.uniform(0.2, 0.4), 2)
     if family != "Bernoulli":
         mu = round(rng.uniform(2, 6), 2)
+    require(mu != beta, "the mean and the coefficient differ")
     their_link = LINKS[link]
     new_means = {
         "identity": lambda: mu + 2 * beta,

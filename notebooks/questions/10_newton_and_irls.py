@@ -27,6 +27,7 @@ def newton_by_hand(rng):
     guess = pick(rng, [-0.6, -0.4, -0.2, 0.2, 0.4, 0.6])
     if pick(rng, ["counts", "trials"]) == "counts":
         total = pick(rng, range(n // 2, 2 * n))
+        require(total != n, "the total differs from the number of counts")
         data = f"The counts of {pick(rng, COUNTS).format(n=n)} add up to {total}."
         model = r"They are Poisson, with one mean $e^\beta$."
         ell = rf"{total} \beta - {n} e^\beta"
@@ -175,7 +176,7 @@ def weight_and_working_response(rng):
         "What is the weight of a row?",
         right=model.weight,
         reference=their_weight,
-        on_paper=r"Derive the weight of a row. Simplify it, using only the mean $\mu$.",
+        on_paper=r"Derive the weight of a row. Simplify it, so that it holds no $\eta$.",
     )
     for name, (formula, _) in WEIGHTS.items():
         q.option(name, f"$w = {formula}$", r"Square the slope $\mu'$, and divide by $v(\mu)$.")
@@ -223,13 +224,16 @@ def standard_error_from_weights(rng):
     family = sm.families.Binomial() if kind == "logistic" else sm.families.Poisson()
     X = sm.add_constant(np.repeat(x, size))
     means = family.fitted(X @ beta)
-    mu = means[::size].round(3)
+    y = rng.binomial(1, means) if kind == "logistic" else rng.poisson(means)
+    fit = sm.GLM(y, X, family).fit()
+    require(abs(fit.params[1]) > 0.1, "the fitted means differ")
+    mu = fit.mu[::size].round(3)
 
     def weights():
         return mu * (1 - mu) if kind == "logistic" else mu
 
     def their_information():
-        return -sm.GLM(means, X, family).hessian(beta, scale=1, observed=False)
+        return -fit.model.hessian(fit.params, scale=1, observed=False)
 
     link = "logit" if kind == "logistic" else "log"
     q = Question()
@@ -263,7 +267,7 @@ def standard_error_from_weights(rng):
         "What is the standard error of the slope?",
         slope_error,
         decimals=3,
-        reference=lambda: np.sqrt(np.linalg.inv(their_information())[1, 1]),
+        reference=lambda: fit.bse[1],
     )
     q.hint("Find the other entries. Take the inverse first, and then a square root.")
     q.slip(1 / np.sqrt(d), "Invert the whole matrix before you take its diagonal.")
@@ -341,12 +345,12 @@ def read_the_iterations(rng):
     seen, meaning = {
         "converged": ("The last rows are the same.", "So the method has converged."),
         "early": (
-            r"The slope still moves, but the moves shrink quickly, and $\ell$ is far from 0.",
+            "The slope still moves, but the moves shrink quickly.",
             "So a few more steps should reach the maximum.",
         ),
         "separated": (
-            r"The slope keeps growing in size, while $\ell$ approaches 0.",
-            "This is separation, and no number of steps will find a maximum.",
+            r"The slope keeps growing in size, and $\ell$ nears 0. Either fact is enough.",
+            "So no number of steps will find a maximum. The data seem to be separated.",
         ),
     }[truth]
     q.step(1, seen)
