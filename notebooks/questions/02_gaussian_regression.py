@@ -112,7 +112,9 @@ class Noise(NamedTuple):
 
 NOISES = {
     "squares": Noise(r"(y_i - \mu_i)^2 / 8", r"(y_i - \mu_i)^2", 2, False),
-    "absolute": Noise(r"\lvert y_i - \mu_i \rvert / 2", r"\lvert y_i - \mu_i \rvert", 1, False),
+    "absolute": Noise(
+        r"\left| y_i - \mu_i \right| / 2", r"\left| y_i - \mu_i \right|", 1, False
+    ),
     "fourth powers": Noise(r"(y_i - \mu_i)^4 / 16", r"(y_i - \mu_i)^4", 4, False),
     "weighted": Noise(r"(y_i - \mu_i)^2 / (8 x_i^2)", r"(y_i - \mu_i)^2 / x_i^2", 2, True),
 }
