@@ -19,7 +19,8 @@ STORIES = [
 @question(
     "compute",
     minutes=10,
-    asks=["Kaplan–Meier estimator", "constant hazard estimate", "proportional hazards"],
+    asks=["Kaplan–Meier estimator", "proportional hazards"],
+    tells=["constant hazard estimate"],
 )
 def unfinished_times(rng):
     """Kaplan–Meier and a constant hazard from eight times, and the effect of a hazard ratio."""
@@ -67,8 +68,9 @@ def unfinished_times(rng):
     q.step(1, f"We multiply the shares that get through: ${factors} = {survival}$.")
 
     hazard = q.number(
-        f"For this part only, suppose that the hazard is constant. Use the whole table to "
-        f"estimate it, in events per {unit}.",
+        f"For this part only, suppose that the hazard is constant. Its estimate is then "
+        f"the number of events, divided by the total time at risk. Use the whole table to "
+        f"find it, in events per {unit}.",
         lambda: len(events) / np.sum(t),
         decimals=4,
         reference=their_hazard,
@@ -76,8 +78,8 @@ def unfinished_times(rng):
     q.hint("A censored time is also time at risk.")
     q.slip(8 / t.sum(), "A censored time does not end in an event.")
     q.slip(d.sum() / t[d == 1].sum(), "The censored times count in the time at risk.")
-    q.step(1, "The estimate is the number of events, divided by the total time at risk.")
-    q.step(1, f"This is ${d.sum()} / {t.sum()} = {hazard}$.")
+    q.step(1, f"All eight times count as time at risk, and they add up to {t.sum()}.")
+    q.step(1, f"The estimate is ${d.sum()} / {t.sum()} = {hazard}$.")
 
     other = q.number(
         f"{others} have {ratio:.1f} times the hazard of this group, at all times. "

@@ -60,8 +60,9 @@ def two_kinds_of_zero(rng):
               {m:.1f}, at every $x$.""")
     else:
         letter = "q"
-        q.say(f"""In a zero-inflated model, $q$ is the probability of a structural zero.
-              Otherwise the count is Poisson, with the mean {m:.1f} at every $x$.""")
+        q.say(f"""A *zero-inflated* model makes the count in two stages. With probability
+              $q$, the count has to be 0, which is called a *structural zero*. Otherwise it is
+              an ordinary Poisson count, with the mean {m:.1f} at every $x$.""")
     q.say(rf"""The fit gives $\log \frac{{{letter}}}{{1 - {letter}}} = {intercept:.2f}
           {slope:+.2f} \, x$. One {row} has $x = {x}$.""")
 

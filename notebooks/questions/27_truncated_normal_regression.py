@@ -8,7 +8,8 @@ from glm_notebooks.questions import Question, pick, question, require
 
 MEAN = {
     "Truncated normal mean": (
-        r"$\mu = \eta + \sigma \, \Phi'(d) / \Phi(d)$, where $d = (\eta - c) / \sigma$"
+        r"The cases above a cut $c$ have the mean $\mu = \eta + \sigma \, \Phi'(d) / \Phi(d)$, "
+        r"where $d = (\eta - c) / \sigma$."
     )
 }
 
@@ -94,9 +95,9 @@ def above_the_cut(rng):
     )
     q.hint("The cut removes low values, so it raises the mean.")
     q.slip(eta, "That is the mean of the whole population.")
-    q.slip(eta + height_at_d / recorded, r"Multiply the inverse Mills ratio by $\sigma$.")
+    q.slip(eta + height_at_d / recorded, r"Multiply $\Phi'(d) / \Phi(d)$ by $\sigma$.")
     mills = height_at_d / recorded
-    q.step(1, f"The inverse Mills ratio is ${height_at_d:.5f} / {recorded:.5f} = {mills:.4f}$.")
+    q.step(1, rf"Here $\Phi'(d) / \Phi(d) = {height_at_d:.5f} / {recorded:.5f} = {mills:.4f}$.")
     q.step(1, rf"The mean is ${eta:g} + {sigma} \times {mills:.4f} = {mean}$.")
 
     def their_direction():
