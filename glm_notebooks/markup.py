@@ -28,6 +28,8 @@ def formula(latex: str, is_block: bool) -> str:
     latex = re.sub(r"\{aligned\}", "{align*}", latex)
     # A prime is a raised sign already. As a superscript, Chrome prints it as a speck.
     latex = latex.replace("''", "″").replace("'", "′")
+    # With braces the library writes the styled letter itself, and Chrome knows no other way.
+    latex = re.sub(r"(\\mathbf|\\mathcal) ([A-Za-z])", r"\1{\2}", latex)
     try:
         tree = convert_to_element(latex, display="block" if is_block else "inline")
     except Exception:  # the library has no one error for bad LaTeX

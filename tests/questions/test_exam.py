@@ -9,6 +9,7 @@ from markupsafe import Markup
 from question_kit import own_file
 
 from glm_notebooks.cli import main
+from glm_notebooks.markup import formula
 from glm_notebooks.questions import bank, paper, selection
 from glm_notebooks.questions.display import html
 from glm_notebooks.questions.parts import Number
@@ -175,3 +176,7 @@ def test_earlier_files_are_never_overwritten(tmp_path, capsys):
     assert [path.read_text(encoding="utf-8") for path in tmp_path.iterdir()] == [
         "the one that was sat"
     ]
+
+
+def test_bold_and_script_letters_need_no_attribute_that_chrome_ignores():
+    assert Markup(formula(r"\mathbf H \mathcal I", False)).striptags() == "𝐇ℐ"
