@@ -26,7 +26,7 @@ NOMINAL_STORIES = [
 ORDINAL_STORIES = [
     ("a patient's pain", ["none", "mild", "severe"], "the dose of a drug, in mg"),
     ("a guest's rating", ["poor", "fair", "good"], "the length of the stay, in days"),
-    ("the damage to a tree", ["light", "medium", "heavy"], "its distance from a road, in km"),
+    ("the damage to a tree", ["light", "medium", "heavy"], "its age, in decades"),
 ]
 
 
@@ -47,6 +47,7 @@ def three_categories(rng):
     fit = sm.MNLogit(y, sm.add_constant(x)).fit(disp=False)
     (a1, a2), (b1, b2) = fit.params.round(4)
     place, k, units = pick(rng, [2, 3, 5, 6]), pick(rng, [0, 1, 2]), pick(rng, [2, 3])
+    require(place != units, "the value of x differs from its rise")
     eta = np.array([0, a1 + b1 * place, a2 + b2 * place])
 
     def their_ratio():
@@ -119,11 +120,12 @@ def ordered_levels(rng):
     gamma = round(pick(rng, [-1, 1]) * rng.uniform(0.2, 0.45), 2)
     c0, c1 = np.round(4 * gamma + rng.uniform([-1.2, 0.4], [-0.4, 1.2]), 2)
     x, units = pick(rng, [2, 3, 5, 6]), pick(rng, [2, 3])
+    require(len({abs(c0), abs(c1), abs(gamma), x, units}) == 5, "the given numbers differ")
     upward = pick(rng, [True, False])
     event = (
-        f"{high}, against the two lower levels"
+        f"“{high}”, against the two lower levels"
         if upward
-        else f"{low}, against the two higher levels"
+        else f"“{low}”, against the two higher levels"
     )
     up_to = special.expit([c0 - gamma * x, c1 - gamma * x])
 
@@ -140,7 +142,7 @@ def ordered_levels(rng):
         $c_0 = {c0:.2f}$, $c_1 = {c1:.2f}$ and $\gamma = {gamma:.2f}$.""")
 
     probability = q.number(
-        f"What is the probability of the level {middle} at $x = {x}$?",
+        f"What is the probability of the level “{middle}” at $x = {x}$?",
         lambda: 1 / (1 + np.exp(gamma * x - c1)) - 1 / (1 + np.exp(gamma * x - c0)),
         decimals=3,
         reference=lambda: their_probabilities(x)[1],
@@ -182,7 +184,7 @@ def one_slope_or_several(rng):
     setting = pick(
         rng, ["Patients rate their health", "Guests rate a hotel", "Judges rate wines"]
     )
-    levels, covariates = pick(rng, [(3, 2), (3, 3), (4, 2), (4, 3), (5, 2), (3, 4)])
+    levels, covariates = pick(rng, [(3, 4), (3, 5), (4, 2), (5, 2)])
     truth = pick(rng, ["keep", "reject"])
     df = (levels - 2) * covariates
     p = rng.uniform(0.12, 0.35) if truth == "keep" else rng.uniform(0.002, 0.02)
@@ -271,6 +273,10 @@ def log_odds_at_the_cuts(rng):
     shares = np.array([counts[:, 1:].sum(axis=1), counts[:, 2]]) / n
     log_odds, se = special.logit(shares), 1 / np.sqrt(n * shares * (1 - shares))
     require(np.max(abs(log_odds - special.logit(above)) / se) < 2, "no point is far off")
+    for row, error in zip(log_odds - special.logit(above), se, strict=True):
+        terms, covariance = np.polyfit(u, row, 2, w=1 / error, cov="unscaled")
+        z = terms / np.sqrt(np.diag(covariance))
+        require(max(abs(z[:2])) < 1.7, "chance adds no bend or tilt to a row of points")
     cut, place = pick(rng, [0, 1]), pick(rng, range(7))
     value = round(log_odds[cut, place], 2)
 
@@ -290,7 +296,8 @@ def log_odds_at_the_cuts(rng):
     q.figure(fig, "The observed log-odds at two cuts, at seven values of x.")
 
     q.choice(
-        "What does the figure say about a proportional odds model in $x$?",
+        "What does the figure say about a proportional odds model in $x$? Judge both the "
+        "form and the equal slopes.",
         right=truth,
         reference=None,
     )
@@ -314,7 +321,7 @@ def log_odds_at_the_cuts(rng):
 
     share = q.number(
         f"At $x = {x[place]}$, the {['upper', 'lower'][cut]} point is at ${value:.2f}$. "
-        f"What share of the observations there have the level {[low, high][cut]}?",
+        f"What share of the observations there have the level “{[low, high][cut]}”?",
         (lambda: 1 / (1 + np.exp(-value))) if cut else (lambda: 1 / (1 + np.exp(value))),
         decimals=2,
         reference=lambda: stats.binomtest(int(counts[place, 2 * cut]), n).statistic,

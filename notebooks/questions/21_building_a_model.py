@@ -11,9 +11,9 @@ DEVIANCE = {
     "Bernoulli deviance": r"$D = -2 \sum_i [\, y_i \log \mu_i + (1 - y_i) \log (1 - \mu_i) \,]$"
 }
 AIMS = [
-    "A bank wants to predict whether a loan will be repaid.",
+    "A bank wants to predict whether a borrower will miss a payment.",
     "A hospital wants to predict whether a patient will return within a month.",
-    "A college wants to predict whether a student will finish a course.",
+    "A college wants to predict whether a student will leave a course early.",
     "A factory wants to predict whether a machine will break within a year.",
 ]
 
@@ -31,7 +31,8 @@ def held_out_deviance(rng):
     folds = pick(rng, [5, 10])
     n = pick(rng, [30, 40, 60, 80]) * folds
     fold, other = rng.choice(np.arange(1, folds + 1), 2, replace=False)
-    y = rng.permutation([0, 0, 1, 1])
+    ones = pick(rng, [1, 3])  # with two, confusing yes and no would give the same total
+    y = rng.permutation(np.arange(4) < ones).astype(int)
     share = round(rng.uniform(0.2, 0.42), 2)
     chance = rng.uniform(0.25, 0.8, 4)
     seen = chance + rng.uniform(0.05, 0.15, (2, 4))
@@ -80,14 +81,15 @@ def held_out_deviance(rng):
 
     null = q.number(
         "A model with no covariates gives each of these rows a held-out probability of "
-        f"{share:.2f}. How much do they add to its cross-validated deviance?",
+        f"{share:.2f} for yes. How much do they add to its cross-validated deviance?",
         lambda: -2 * np.sum(y * np.log(share) + (1 - y) * np.log(1 - share)),
         decimals=2,
         reference=lambda: deviance(share),
     )
     q.hint("Use the same formula, with one probability for all four rows.")
     q.slip(-8 * np.log(share), "A row with $y = 0$ needs the probability of no.")
-    q.step(1, rf"This is $-2 \, (2 \log {share:.2f} + 2 \log {1 - share:.2f}) = {null}$.")
+    terms = rf"{ones} \times \log {share:.2f} + {4 - ones} \times \log {1 - share:.2f}"
+    q.step(1, rf"This is $-2 \, ({terms}) = {null}$.")
     return q
 
 
@@ -100,9 +102,10 @@ def choose_the_strength(rng):
     places = np.arange(7)
     best = pick(rng, [2, 3, 4])
     training = n * (rng.uniform(0.45, 0.55) + 0.5 * (places / 6) ** 2)
-    rise = np.where(places < best, rng.uniform(0.1, 0.13), 0.4 / (6 - best) - 0.01 * (4 - best))
-    held_out = training[best] + n * (0.22 + rise * abs(places - best))
-    require(np.all(held_out > training + 0.03 * n), "the curves do not meet")
+    # As in real fits, the gap between the curves shrinks as the penalty grows.
+    gap = 0.06 * n + 0.35 * (training[-1] - training)
+    held_out = (training + gap)[np.maximum(places, best)]
+    held_out += n * rng.uniform(0.06, 0.08) * np.maximum(best - places, 0) ** 1.4
     names = rng.permutation(["curve P", "curve Q"])
     side = pick(rng, ["weak", "strong"])
 
@@ -133,7 +136,7 @@ def choose_the_strength(rng):
             "The cross-validated deviance is not lowest there.",
         )
     q.hint("Which deviance can only rise as the penalty grows?")
-    q.step(1, f"A penalty can only raise the training deviance, so that is {names[0]}.")
+    q.step(1, f"The training deviance is {names[0]}, which is lower, and which only rises.")
     q.step(
         1,
         rf"The cross-validated deviance is {names[1]}, which is lowest at "
@@ -155,15 +158,15 @@ def choose_the_strength(rng):
     q.hint("A penalty makes a trade between bias and variance.")
     q.step(
         1,
-        "This penalty is weaker, so it shrinks less."
+        "This penalty is weaker than the best, so it pulls less hard towards zero."
         if side == "weak"
-        else "This penalty is stronger, so it shrinks more.",
+        else "This penalty is stronger than the best, so it pulls harder towards zero.",
     )
     q.step(
         1,
-        "The slopes follow accidents of the sample, and vary more."
+        "So the slopes are shrunk less, and vary more."
         if side == "weak"
-        else "The slopes vary less, but have more bias towards zero.",
+        else "So the slopes are shrunk more, and vary less.",
     )
     return q
 
@@ -301,13 +304,15 @@ def who_chose_and_who_judged(rng):
 
     q.choice(
         "Is the reported number a fair guide to the error rate on new data?",
+        on_paper="""As a guide to the error rate on new data, is the reported number fair, or
+        does it tend to be too high or too low? Give your reason.""",
         right=truth,
         reference=None,
     )
     look = "Follow the rows on which the number is measured. What else were they used for?"
-    q.option("fitted", "No. The rows that were predicted were also used in the fit.", look)
-    q.option("chose", "No. The rows were held out, but were used to choose the model.", look)
-    q.option("fair", "Yes. The predicted rows had no part in fitting or choosing.", look)
+    q.option("fitted", "No, it is too low. Each row was predicted by a fit that saw it.", look)
+    q.option("chose", "No, it is too low. The rows were held out, but chose the model.", look)
+    q.option("fair", "Yes. No row helped to fit or choose the model that predicted it.", look)
     q.hint("A row can help to build a model by being fitted, or by guiding a choice.")
     used, result = {
         "fitted": (

@@ -11,7 +11,7 @@ CRITICAL = {"Normal critical value": "1.96, for a 95% interval or a test at the 
 # The cluster, its rows, the treatment, and the event that is recorded.
 STORIES = [
     ("school", "pupils", "a new textbook", "passing a test"),
-    ("village", "children", "a water filter", "having an infection"),
+    ("village", "children", "a new water supply", "having an infection"),
     ("farm", "cows", "a new feed", "becoming lame"),
     ("clinic", "smokers", "a new kind of advice", "stopping smoking"),
 ]
@@ -25,6 +25,7 @@ def cost_of_clusters(rng):
     m = pick(rng, [9, 12, 15, 18, 24])
     rho = round(rng.uniform(0.08, 0.25), 2)
     ordinary = round(rng.uniform(4.1, 4.8) / np.sqrt(clusters * m), 3)
+    require(abs(rho - ordinary) > 0.005, "the correlation differs from the standard error")
     truth = pick(rng, ["raises", "lowers", "unclear"])
     inflation = np.sqrt(1 + (m - 1) * rho)
     z = rng.uniform(1.2, 1.65) if truth == "unclear" else rng.uniform(2.5, 3.3)
@@ -74,9 +75,7 @@ def cost_of_clusters(rng):
         ordinary * effect, "The design effect multiplies the variance. Take its square root."
     )
     q.slip(ordinary / np.sqrt(effect), "Correlated rows hold less information, and not more.")
-    q.step(
-        1, "The comparison is between clusters, so the design effect multiplies its variance."
-    )
+    q.step(1, "The design effect multiplies the variance, so we need its square root.")
     q.step(1, rf"The standard error is ${ordinary:.3f} \times \sqrt{{{effect}}} = {error}$.")
 
     q.choice(

@@ -39,6 +39,8 @@ def shrink_and_rank(rng):
     ratio = rng.uniform(0.6, 0.8) if truth == "small" else rng.uniform(1.2, 1.4)
     large_average = round(ratio * share(few) * small_average / share(many), 1)
     require(large_average < small_average - 0.3, "the small cluster has the higher average")
+    given = [sigma, noise, few, small_average, large_average]
+    require(len(set(given)) == len(given), "the given numbers differ")
 
     def their_order():
         small = posterior_mode(small_average, few, sigma, noise)

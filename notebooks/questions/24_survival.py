@@ -60,8 +60,10 @@ def unfinished_times(rng):
         reference=their_survival,
     )
     require(survival > 0.3, "the estimate is not very small")
+    require(abs(survival - ratio) > 0.01, "the estimate differs from the hazard ratio")
     q.hint("At each event, count those who are still at risk.")
     q.slip(np.mean(t > when), "You have counted the censored times as events.")
+    q.slip(1 - survival, "That is the probability of the event by that time.")
     q.slip(1 - 3 / 8, "Those who are censored leave the later risk sets.")
     q.step(1, f"The risk sets at the first three events hold {first}, {second} and {third}.")
     factors = r" \times ".join(rf"\frac{{{n - 1}}}{{{n}}}" for n in (first, second, third))

@@ -38,6 +38,7 @@ def two_kinds_of_zero(rng):
     intercept = round(rng.uniform(-1, 1) - slope * x, 2)
     m = round(rng.uniform(1.1, 2.4), 1)
     y = pick(rng, [2, 3])
+    require(len({x, y, m}) == 3, "the covariate, the count and the mean differ")
     eta = intercept + slope * x
     require(abs(eta) > 0.2, "the probability is not near a half")
     p = 1 / (1 + np.exp(-eta))
@@ -100,11 +101,12 @@ def two_kinds_of_zero(rng):
     )
     q.hint("Two things must happen. Multiply their probabilities.")
     q.slip(fy, "That is the ordinary Poisson probability, with no model for the zeros.")
-    q.step(1, f"The Poisson probabilities are $f(0) = {f0:.4f}$ and $f({y}) = {fy:.4f}$.")
     if hurdle:
+        q.step(1, f"The Poisson probabilities are $f(0) = {f0:.4f}$ and $f({y}) = {fy:.4f}$.")
         q.slip(p * fy, "The count part has no zero, so divide by $1 - f(0)$.")
         q.step(1, rf"The probability is $\pi \, f({y}) / (1 - f(0)) = {count}$.")
     else:
+        q.step(1, f"The Poisson probability is $f({y}) = {fy:.4f}$.")
         q.slip(p * fy, "A Poisson count is drawn with the probability $1 - q$, and not $q$.")
         q.step(1, rf"The probability is $(1 - q) \, f({y}) = {count}$.")
 

@@ -17,30 +17,37 @@ STORIES = [
     ("batteries", "a battery's charge that is left", "hours", "the hours of use", -1),
 ]
 
-OTHER_SHARES = {
-    "beta": [
-        "the share of a night that a person spends in deep sleep, which is never 0 or 1",
-        "the share of a soil sample's weight that is sand, which is never 0 or 1",
-    ],
-    "binomial": [
-        "the share of the five eggs in a nest that hatch",
-        "the share of six free throws that a player scores",
-    ],
-    "two parts": [
-        "the share of income that is spent on tobacco, which is often 0 but never 1",
-        "the share of a farm's area that is forest, which is often 0 but never 1",
-    ],
+# The precisions at the low and the high value of x, and what the residuals then show.
+PRECISIONS = {
+    "higher": (
+        [15, 45],
+        "The residuals vary less at the high $x$, so its precision is higher.",
+    ),
+    "lower": ([45, 15], "The residuals vary more at the high $x$, so its precision is lower."),
+    "same": ([25, 25], "Both sets of residuals have a standard deviation near 1."),
 }
-REASONS = {
-    "beta": "This share is measured, and is never 0 or 1, so Beta regression suits it.",
-    "binomial": "This share counts the successes in a few trials, so it is binomial.",
-    "two parts": "This share is measured, but a Beta distribution cannot give its exact zeros.",
-}
+
+
+def two_spreads(rng, precisions):
+    """Fit one precision to 400 shares at each of two values of x, and describe both groups."""
+    high = np.repeat([0, 1], 400)
+    means = rng.permutation([rng.uniform(0.4, 0.5), rng.uniform(0.1, 0.15)])[high]
+    phi = np.array(precisions)[high]
+    y = rng.beta(means * phi, (1 - means) * phi)
+    fit = BetaModel(y, np.column_stack([1 - high, high])).fit(disp=False)
+    residuals = stats.norm.ppf(fit.get_distribution().cdf(y))
+    columns = {
+        "$x$": ["low", "high"],
+        "mean share": y.reshape(2, -1).mean(axis=1).round(2),
+        "SD of the shares": y.reshape(2, -1).std(axis=1).round(3),
+        "SD of the quantile residuals": residuals.reshape(2, -1).std(axis=1).round(2),
+    }
+    return pd.DataFrame(columns)
 
 
 @question("read a report", minutes=8, formulas=VARIANCE, asks=["logit link"])
 def mean_and_spread(rng):
-    """A mean share and its standard deviation from a report, and a model for another share."""
+    """A mean share and its standard deviation from a report, and a check of a precision."""
     rows, share, column, meaning, sign = pick(rng, STORIES)
     n = pick(rng, [60, 80, 120])
     x = rng.integers(1, 9, size=n)
@@ -79,7 +86,7 @@ def mean_and_spread(rng):
     q.step(1, rf"The mean is $1 / (1 + e^{{{-eta:.4f}}}) = {mu}$.")
 
     spread = q.number(
-        f"What standard deviation does the model give to the shares of such {rows}?",
+        f"What standard deviation does the model give to a share when `{column}` is {new_x}?",
         lambda: np.sqrt(mu * (1 - mu) / (1 + np.exp(log_phi))),
         decimals=3,
         reference=their_spread,
@@ -90,16 +97,20 @@ def mean_and_spread(rng):
     q.step(1, rf"The precision is $\phi = e^{{{log_phi:.4f}}} = {np.exp(log_phi):.2f}$.")
     q.step(1, rf"The standard deviation is $\sqrt{{\mu (1 - \mu) / (1 + \phi)}} = {spread}$.")
 
-    truth = pick(rng, OTHER_SHARES)
-    q.choice(
-        f"In another study, the response is {pick(rng, OTHER_SHARES[truth])}. "
-        "Which model suits it best?",
-        right=truth,
-        reference=None,
-    )
-    q.option("beta", "Beta regression, for all the rows.", REASONS[truth])
-    q.option("binomial", "Binomial regression, for all the rows.", REASONS[truth])
-    q.option("two parts", "A logistic part, and then a Beta part.", REASONS[truth])
-    q.hint("Is the share counted or measured? Can it be exactly 0?")
-    q.step(1, REASONS[truth])
+    truth = pick(rng, PRECISIONS)
+    precisions, reason = PRECISIONS[truth]
+    spreads = two_spreads(rng, precisions)
+    off = abs(spreads["SD of the quantile residuals"] - 1)
+    require(off.max() < 0.035 or truth != "same", "a sound precision looks sound")
+    q.say("""Another study has 400 shares at a low value of a covariate $x$, and 400 at a high
+          value. It also fits a Beta regression with a constant precision. In the table, SD
+          stands for standard deviation.""")
+    q.table(spreads)
+    q.choice("What does the table say about the precision?", right=truth, reference=None)
+    look = "Use the residuals, which allow for the mean. More precision means less spread."
+    q.option("higher", "It should be higher at the high value of $x$.", look)
+    q.option("lower", "It should be lower at the high value of $x$.", look)
+    q.option("same", "One precision can serve both values of $x$.", look)
+    q.hint("The spread of the shares changes with their mean, even at one precision.")
+    q.step(1, reason)
     return q

@@ -46,6 +46,9 @@ def above_the_cut(rng):
     intercept = eta - slope * x
     y = eta + z * sigma
     require(intercept > 0, "the intercept is positive")
+    lowest = min(intercept + 2 * slope, intercept + 7 * slope)
+    require(lowest > 3 * sigma, "the population has almost no negative values")
+    require(x != sigma and intercept not in (cut, y), "the given numbers differ")
 
     def tabled(function, value):
         return round(float(function(value)), 5)
@@ -116,9 +119,7 @@ def above_the_cut(rng):
     q.option("above", f"Greater than ${slope:g}$.", again)
     q.option("equal", f"Equal to ${slope:g}$.", "A larger sample does not undo the selection.")
     q.hint("At which end of the line are the most cases missing?")
-    q.step(1, again)
+    q.step(1, "Cutting off one end of the response flattens a least-squares line.")
     side = "less than" if slope > 0 else "greater than"
-    q.step(
-        1, f"So the fitted line is too flat. Its slope is nearer to 0, and {side} ${slope:g}$."
-    )
+    q.step(1, f"So its slope is nearer to 0, and {side} ${slope:g}$.")
     return q

@@ -82,7 +82,7 @@ def three_tests(rng):
     q.hint("This test measures the distance across, and uses only the usual fit.")
     q.slip((estimate - null) ** 2 * null_I, "The Wald test takes the information at the top.")
     q.step(1, r"It is $(\hat\theta - \theta_{\text{null}})^2 \, \mathcal I(\hat\theta)$.")
-    q.step(1, rf"This gives ${estimate - null:.3f}^2 \times {top_I} = {wald}$.")
+    q.step(1, rf"This gives $({estimate - null:.3f})^2 \times {top_I} = {wald}$.")
 
     expected = n * special.expit([null, -null])
     score = q.number(
@@ -94,7 +94,7 @@ def three_tests(rng):
     q.hint("This test measures the steepness, and uses only the null value.")
     q.slip(U**2 / top_I, "The score test takes the information at the null value.")
     q.step(1, r"It is $U^2 / \mathcal I$, with both taken at the null value.")
-    q.step(1, f"This gives ${U}^2 / {null_I} = {score}$.")
+    q.step(1, f"This gives $({U})^2 / {null_I} = {score}$.")
 
     ratio = q.number(
         "Find the likelihood-ratio statistic.",

@@ -71,6 +71,7 @@ def average_over_curves(rng):
 
     tau, J = pick(rng, [0.4, 0.5, 0.8, 2]), round(rng.uniform(1, 6), 1)
     require(tau < 1 or J < 2, "the prior makes a visible difference")
+    require(abs(J - tau**-2) > 0.2, "the data and the prior give different information")
 
     def their_sd():
         def log_posterior(beta):

@@ -20,7 +20,7 @@ def a_penalised_curve(rng):
     """A spline's mean, the effect of one coefficient, and the choice of a penalty."""
     events, covariate = pick(rng, STORIES)
     beta = (2 + np.cumsum(rng.uniform(-0.7, 0.7, 6))).round(1)
-    x = pick(rng, [0.4, 0.5, 0.8, 1.3, 1.5, 1.6, 2.2, 2.5, 2.7])
+    x = pick(rng, [0.3, 0.4, 0.7, 1.3, 1.4, 1.6, 2.2, 2.4, 2.7])  # no two heights are equal
     heights = interpolate.BSpline.design_matrix([x], KNOTS, 3).toarray()[0].round(4)
     eta = heights @ beta
     require(0.5 < eta < 3, "the mean is of a moderate size")
@@ -45,6 +45,7 @@ def a_penalised_curve(rng):
 
     j = pick(rng, np.flatnonzero(heights > 0.1).tolist())
     rise = pick(rng, [0.6, 0.8, 1.2, 1.5])
+    require(rise != beta[j], "the rise differs from the coefficient")
 
     def their_factor():
         raised = interpolate.BSpline(KNOTS, beta + rise * (np.arange(6) == j), 3)
@@ -67,8 +68,12 @@ def a_penalised_curve(rng):
     truth = pick(rng, ["too rough", "best", "too smooth"])
     best = pick(rng, [1, 2, 3])
     chosen = {"too rough": 0, "best": best, "too smooth": 4}[truth]
-    training = rng.uniform(0.8, 0.9) + np.cumsum(rng.uniform(0.04, 0.08, 5))
-    validated = training[best] + 0.15 + 0.12 * np.abs(np.arange(5) - best) ** 1.2
+    # As in real fits, the gap between the two deviances shrinks as the penalty grows.
+    beyond = np.arange(5) > best
+    rises = np.where(beyond, rng.uniform(0.15, 0.3, 5), rng.uniform(0.04, 0.08, 5))
+    falls = np.where(beyond, rng.uniform(0.02, 0.04, 5), rng.uniform(0.18, 0.28, 5))
+    training = rng.uniform(0.65, 0.75) + np.cumsum(rises)
+    validated = training + 0.05 + falls.sum() - np.cumsum(falls)
     q.say(r"""Another analyst takes many more B-splines, and subtracts a penalty for bending
           from the log-likelihood. The larger its strength $\lambda$ is, the straighter the
           predictor becomes. Five values of $\lambda$ give these mean deviances.""")

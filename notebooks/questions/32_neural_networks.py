@@ -14,7 +14,10 @@ STORIES = [
     ("birds in a wood", "height above the sea"),
     ("orders at a bakery in an hour", "time of day"),
 ]
-TANH = {"Derivative of tanh": r"$\frac{d}{da} \tanh(a) = 1 - \tanh^2(a)$"}
+TANH = {
+    "Definition of tanh": r"$\tanh(a) = (e^a - e^{-a}) / (e^a + e^{-a})$",
+    "Derivative of tanh": r"$\frac{d}{da} \tanh(a) = 1 - \tanh^2(a)$",
+}
 
 
 @question(
@@ -31,6 +34,7 @@ def forwards_and_back(rng):
     b1 = pick(rng, [-0.8, -0.7, -0.6, 0.6, 0.7, 0.8])
     g0, g1 = pick(rng, [-0.4, -0.3, -0.2, 0.2, 0.3, 0.4]), pick(rng, [0.4, 0.5, 0.6, 0.7])
     x, y = pick(rng, [-1.8, -1.5, -1.4, 1.4, 1.5, 1.8]), pick(rng, range(2, 14))
+    require(len({b0, abs(b1), abs(g0), g1, abs(x), y}) == 6, "the given numbers differ")
     inside = g0 + g1 * x
     unit = np.tanh(inside)
     require(0.45 < abs(inside) < 1.2, "the unit is neither straight nor flat")

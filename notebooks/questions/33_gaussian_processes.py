@@ -4,7 +4,7 @@ import numpy as np
 import statsmodels.api as sm
 from scipy import linalg, stats
 
-from glm_notebooks.questions import Question, pick, question
+from glm_notebooks.questions import Question, pick, question, require
 
 # What the curve describes, the unit of x, and the range of the prior mean.
 STORIES = [
@@ -29,6 +29,9 @@ def one_reading(rng):
     rho, x = pick(rng, [20, 25, 30, 40]), pick(rng, range(100, 200, 10))
     new = x + pick(rng, [-1, 1]) * round(rho * rng.uniform(0.5, 1.0))
     y = level + pick(rng, [-9, -8, -7, -6, 6, 7, 8, 9])
+    given = [level, y, abs(y - level), rho, abs(new - x), tau, sigma**2]
+    require(len(set(given)) == len(given), "the given numbers and their differences differ")
+    further = y + 3 * np.sign(y - level)
     k, variance = tau**2 * np.exp(-((new - x) ** 2) / (2 * rho**2)), tau**2 + sigma**2
     w = k / variance
 
@@ -85,7 +88,7 @@ def one_reading(rng):
         ("the length scale were half as long", "wider", "$k$ falls, so we learn less."),
         (r"$\sigma$ were half as large", "narrower", "$A$ falls, so we learn more."),
         (r"$\sigma$ were twice as large", "wider", "$A$ rises, so we learn less."),
-        (f"the reading were {2 * y - level}", "same", "the variance does not depend on $y$."),
+        (f"the reading were {further}", "same", "the variance does not depend on $y$."),
         (f"the reading were {level}", "same", "the variance does not depend on $y$."),
     ]
     change, effect, reason = pick(rng, changes)
