@@ -102,12 +102,13 @@ def rates_from_a_report(rng):
 def deviance_by_hand(rng):
     """One row's deviance residual, and the deviance of three counts."""
     story = pick(rng, STORIES)
-    sizes = rng.choice(range(10, 100, 5), 3, replace=False)
-    y = np.array([pick(rng, range(2, 15)), pick(rng, range(2, 15)), 0])
+    sizes = [*rng.choice(range(40, 100, 5), 2, replace=False), pick(rng, [8, 10, 12])]
+    y = np.append(rng.choice(range(2, 15), 2, replace=False), 0)
     fit = sm.GLM(y, np.ones(3), POISSON, exposure=sizes).fit()
     mu = fit.mu.round(3)
     count, mean = int(y[0]), mu[0]
     require(abs(count - mean) > 1.5, "the first row is not fitted almost exactly")
+    require(fit.deviance < 5.9, "one rate could have given these counts")
     shares = POISSON.resid_dev(y, mu) ** 2
 
     q = Question()
@@ -126,6 +127,7 @@ def deviance_by_hand(rng):
     q.hint("Compare the row's log-likelihood at its fitted mean with that at its own count.")
     q.slip(-residual, "The sign is that of the count minus the fitted mean.")
     q.slip(residual / np.sqrt(2), "The deviance is *twice* the gap in the log-likelihood.")
+    q.slip((count - mean) / np.sqrt(mean), "That is the Pearson residual.")
     q.step(1, r"A row's share of the deviance is $2 [y \log (y / \hat\mu) - (y - \hat\mu)]$.")
     q.step(1, f"For P, this is {shares[0]:.3f}.")
     q.step(1, rf"Its square root, with the sign of $y - \hat\mu$, is {residual}.")
@@ -151,7 +153,7 @@ def compare_deviances(rng):
     x, level = rng.uniform(-1, 1, n), np.arange(n) % levels
     needed = pick(rng, [True, False])
     effects = np.linspace(-0.22, 0.22, levels) if needed else np.zeros(levels)
-    bend = pick(rng, [0, 0.3, 0.6])
+    bend = pick(rng, [0, 0.25, 0.5])
     y = rng.poisson(np.exp(2.6 + 0.4 * x + bend * x**2 + effects[level]))
     line = sm.add_constant(x)
     designs = {
@@ -165,6 +167,7 @@ def compare_deviances(rng):
     limit = stats.chi2.isf(0.05, df)
     drop = first - second
     require(drop > 1.4 * limit if needed else drop < 0.8 * limit, "the test is clear")
+    require(stats.chi2.sf(second, with_factor.df_resid) > 0.1, "the larger model fits")
 
     q = Question()
     q.say(f"""Three Poisson regressions are fitted to the same counts of {story.events}, from

@@ -57,7 +57,7 @@ def one_batch(rng):
     link = pick(rng, ["logit", "cloglog"])
     b0, b1 = round(rng.uniform(-2.6, -1.6), 2), round(rng.uniform(0.4, 0.7), 2)
     x, n = pick(rng, [2, 3, 4]), pick(rng, [5, 6, 7, 8])
-    s = pick(rng, [2, 3, 4])
+    s = pick(rng, [count for count in (2, 3, 4) if count != x])
     eta = b0 + b1 * x
     means = {
         "logit": lambda: 1 / (1 + np.exp(-(b0 + b1 * x))),
@@ -92,6 +92,7 @@ def one_batch(rng):
         "Find the probability of one such outcome, and count the ways in which it can occur."
     )
     q.slip(probability / math.comb(n, s), "The binomial coefficient is missing.")
+    q.slip(stats.binom.pmf(n - s, n, mu), "You have exchanged the two powers.")
     q.step(1, rf"There are $\binom{{{n}}}{{{s}}} = {math.comb(n, s)}$ ways.")
     q.step(
         1, rf"Each has the probability $\mu^{s} (1 - \mu)^{n - s}$, which gives {probability}."
@@ -301,6 +302,7 @@ def delta_with_one_estimate(rng):
         reference=their_error,
     )
     q.hint("Put the estimate into the slope. A standard error is never negative.")
+    q.slip(se, "That is the standard error of the coefficient itself.")
     q.slip(function.value(se), "Do not apply the function to the standard error.")
     q.slip(slope(estimate) ** 2 * se, "The squared slope multiplies the *variance*.")
     q.step(1, rf"It is ${abs(slope(estimate)):.4f} \times {se:.3f} = {result}$.")

@@ -232,20 +232,23 @@ def read_a_qq_plot(rng):
     story = pick(rng, STORIES)
     truth = pick(rng, ["fits", "longer", "shorter"])
     n, shape = pick(rng, [200, 250, 400]), rng.uniform(2, 4)
-    ratios = rng.gamma(shape, 1 / shape, n)
+    # One sorted sample often wanders enough to suggest a fault. An average of six seldom does.
+    ratios = np.sort(rng.gamma(shape, 1 / shape, (6, n))).mean(axis=0)
     if truth == "longer":
-        ratios = rng.gamma(12, 1 / 12, n) * np.where(np.arange(n) < n // 40, 3.5, 1)
+        ratios = rng.gamma(12, 1 / 12, n) * np.where(np.arange(n) < n // 30, 4, 1)
     if truth == "shorter":
         ratios = rng.uniform(0.05, 1, n)
     ratios = np.sort(ratios / ratios.mean())
     omega = ratios.var(ddof=2)
     shares = (np.arange(n) + 0.5) / n
     quantiles = stats.gamma.ppf(shares, 1 / omega, scale=omega)
-    top = np.mean(ratios[-4:] / quantiles[-4:])
+    relative = ratios / quantiles
     if truth == "fits":
-        require(np.abs(ratios / quantiles - 1)[n // 4 :].max() < 0.13, "no point is far off")
+        require(np.abs(relative - 1)[n // 4 :].max() < 0.06, "no point is far off")
+    elif truth == "longer":
+        require(relative[-5:].min() > 1.25, "the tail is plainly too long")
     else:
-        require(top > 1.3 if truth == "longer" else top < 0.75, "the tail is plainly wrong")
+        require(relative[-4:].mean() < 0.75, "the tail is plainly too short")
 
     fig = plots.figure(6.4, 2.8)
     ax = fig.add_subplot(xlabel="Gamma quantile", ylabel="sorted ratio")
@@ -279,10 +282,10 @@ def read_a_qq_plot(rng):
     )
     seen, meaning = {
         "fits": ("The points stay near the line.", "So the ratios are as the Gamma expects."),
-        "longer": ("The last points lie far above the line.", "They are larger than expected."),
+        "longer": ("The last points lie far above the line.", "So the upper tail is longer."),
         "shorter": (
             "The last points lie far below the line.",
-            "They are smaller than expected.",
+            "So the upper tail is shorter.",
         ),
     }[truth]
     q.step(1, seen)

@@ -52,9 +52,9 @@ def correct_the_report(rng):
     truth = "both" if corrected_z > critical else "Poisson only" if z > 1.96 else "neither"
 
     q = Question()
-    q.say(f"""A study counts the {events} of each of {n} {rows}. Half of the {rows}, chosen at
-          random, {treatment}. Here is the report of a Poisson regression. Its squared Pearson
-          residuals add up to {squares}.""")
+    q.say(f"""A study counts the {events} for each of {n} {rows}. Half of the {rows}, chosen
+          at random, {treatment}. Here is the report of a Poisson regression. Its squared
+          Pearson residuals add up to {squares}.""")
     q.report(fit.summary().tables[1])
 
     omega = q.number(
@@ -104,6 +104,12 @@ def correct_the_report(rng):
         f"The estimate is about {corrected_z:.1f} corrected standard errors from zero, "
         f"which is {side} {critical:.2f}.",
     )
+    if truth != "Poisson only":
+        q.step(
+            0,
+            "Here one test settles the other, since quasi-Poisson has the larger standard "
+            "error. That argument is as good as making both tests.",
+        )
     return q
 
 
@@ -202,8 +208,8 @@ def choose_a_variance(rng):
         return stats.nbinom.std(size, size / (size + new))
 
     q = Question()
-    q.say(f"""A study counts the {events} of {rows} in four large groups. The model will give
-          each group its own mean. Here are the mean and the variance of each group's
+    q.say(f"""A study counts the {events} for four large groups of {rows}. The model will
+          give each group its own mean. Here are the mean and the variance of each group's
           counts.""")
     q.table(pd.DataFrame({"group": list("PQRS"), "mean": means, "variance": variances}))
 
@@ -287,7 +293,7 @@ def faulty_summary(rng):
         "likelihood": "We can compare the two fits by AIC, counting one more parameter.",
     }
     reasons = {
-        "estimates": "Quasi-likelihood keeps the estimates.",
+        "estimates": "Quasi-likelihood keeps the estimates, and changes their standard errors.",
         "intervals": f"The standard errors grow by the factor $\\sqrt{{{omega}}}$, so the "
         "intervals are wider and the p-values are larger.",
         "likelihood": "Quasi-binomial has no likelihood, and so it has no AIC.",

@@ -18,7 +18,10 @@ STORIES = [
     ("accidents", "roads", "length of the road (km)"),
 ]
 PROBABILITY = {"Poisson probability": r"$f(y \mid \mu) = \mu^y \, e^{-\mu} / y!$"}
-COOK = {"Cook's distance": r"$C_i = r_i^2 \, h_i \,/\, [\, p \, (1 - h_i)^2 \,]$"}
+COOK = {
+    "Cook's distance": r"$C_i = r_i^2 \, h_i \,/\, [\, p \, (1 - h_i)^2 \,]$, where $r_i$ is "
+    "the Pearson residual"
+}
 
 
 def fit_line(x, y):
@@ -52,6 +55,7 @@ def quantile_residual(rng):
     jump = stats.poisson.pmf(y, mu)
     q.hint("Find where the jump of the distribution function at the observed count begins.")
     q.slip(lower + jump, "That includes the observed count, so it is the upper limit.")
+    q.slip(jump, "That is the probability of the observed count. Use the counts below it.")
     q.step(1, f"The jump begins at $F({y - 1})$, the probability of a count below {y}.")
     q.step(1, f"This is ${' + '.join(f'f({k})' for k in range(y))} = {lower}$.")
 
@@ -81,14 +85,15 @@ def quantile_residual(rng):
 FINDINGS = {
     "correct": [
         "the count was copied wrongly from the original form, which still exists",
-        "two digits of the count were swapped in typing, and the true count is known",
+        "the count was typed wrongly, and the true count is known",
     ],
     "keep": [
         "the record is right, and that there is nothing special about it",
         "the count is right, and that it was collected in the same way as the others",
     ],
     "aside": [
-        "the count is right, but it covers a longer period than the others, of unknown length",
+        "the count is right, but it covers a different period from the others, of unknown "
+        "length",
         "the count was made by a faulty machine, and the true count cannot be recovered",
     ],
 }
@@ -212,19 +217,23 @@ def read_the_residuals(rng):
     mean = np.exp(2.8 + 0.3 * scaled + bend * (scaled**2 - 1 / 3))
     if truth == "overdispersed":
         mean *= rng.gamma(6, 1 / 6, n)
+    shares = (np.arange(n) + 0.5) / n
     y = rng.poisson(mean)
+    if truth in ("passes", "outlier"):
+        # Evenly spaced shares leave no chance run or gap that could be read as a fault.
+        y = stats.poisson.ppf(shares, mean)
     if truth == "outlier":
-        y[0] = mean[0] + 7 * np.sqrt(mean[0])
+        y[-1] = round(mean[-1] + 7 * np.sqrt(mean[-1]))
     mu = fit_line(x, y).mu
     u = rng.uniform(stats.poisson.cdf(y - 1, mu), stats.poisson.cdf(y, mu))
     require(np.all((u > 1e-9) & (u < 1 - 1e-9)), "every residual is finite")
     residuals = stats.norm.ppf(u)
-    ordinary = residuals[1:] if truth == "outlier" else residuals
     curved = abs(np.corrcoef(residuals, scaled**2)[0, 1])
     require(curved > 0.65 if truth == "bend" else curved < 0.15, "a bend is plain, or absent")
     if truth in ("passes", "outlier"):
-        require(0.87 < ordinary.std() < 1.12, "the spread is near 1")
-        require(np.abs(ordinary).max() < 3, "no other row stands out")
+        gaps = np.abs(np.sort(residuals) - stats.norm.ppf(shares))
+        ordinary = gaps[:-1] if truth == "outlier" else gaps
+        require(ordinary.max() < 0.22, "the ordinary rows lie well inside the shading")
     if truth == "overdispersed":
         largest = np.sort(np.abs(residuals))
         require(residuals.std() > 1.7 and largest[-1] - largest[-2] < 1, "all spread widely")
@@ -239,22 +248,35 @@ def read_the_residuals(rng):
     )
 
     q.choice("Which is the best description of these plots?", right=truth, reference=None)
-    signs = {
-        "passes": ("form a level band", "The Q-Q plot follows the shaded area."),
-        "bend": ("follow a curve", "A wrong mean spoils the Q-Q plot too, so it comes first."),
-        "overdispersed": ("form a level but wide band", "The whole Q-Q plot is too steep."),
-        "outlier": ("form a level band, except for one", "Only one is far from the shading."),
+    findings = {  # the option, what the left plot shows, and the reason that earns the mark
+        "passes": (
+            "They find no fault with the model.",
+            "form a level band",
+            "The points form a level band on the left, and stay in the shading on the right.",
+        ),
+        "bend": (
+            "The form of the mean is wrong.",
+            "follow a curve",
+            "The points on the left follow a curve.",
+        ),
+        "overdispersed": (
+            "The mean seems right, but the counts are overdispersed.",
+            "form a level but wide band",
+            "The band on the left is level but too wide, and the Q-Q plot is too steep. "
+            "Either sign is enough.",
+        ),
+        "outlier": (
+            "The model suits the rows, except for a single outlier.",
+            "form a level band, except for one",
+            "One point lies far above all the others. Either plot shows this.",
+        ),
     }
-    for key, text in {
-        "passes": "They find no fault with the model.",
-        "bend": "The form of the mean is wrong.",
-        "overdispersed": "The mean seems right, but the counts are overdispersed.",
-        "outlier": "The model suits the rows, except for a single outlier.",
-    }.items():
-        q.option(key, text, f"Then the points on the left would {signs[key][0]}.")
+    for key, (text, sign, _) in findings.items():
+        q.option(key, text, f"Then the points on the left would {sign}.")
     q.hint("Look for a bend on the left first. Then see how many points leave the shading.")
-    q.step(1, f"The points on the left {signs[truth][0]}.")
-    q.step(1, signs[truth][1])
+    conclusion, _, reason = findings[truth]
+    q.step(1, reason)
+    q.step(1, conclusion)
 
     values = {"2.5%": -1.96, "16%": -1.0, "84%": 1.0, "97.5%": 1.96}
     share = pick(rng, values)

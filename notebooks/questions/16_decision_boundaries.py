@@ -45,7 +45,7 @@ def find_the_boundary(rng):
     q.hint("On the boundary, the linear predictor equals a fixed number. Solve for $x_2$.")
     q.slip(b1 / b2, "The sign changes when the term moves to the other side.")
     q.slip(-b2 / b1, "You have solved for $x_1$. Solve for $x_2$.")
-    q.step(1, rf"The boundary is $\eta = \log ({t} / {1 - t:.2f}) = {log_odds:.4f}$.")
+    q.step(1, r"On the boundary, $\eta$ is a fixed number, whose value is not needed here.")
     q.step(1, f"Solving for $x_2$ gives the slope $-{b1} / {b2} = {slope}$.")
 
     height = q.number(
@@ -58,8 +58,10 @@ def find_the_boundary(rng):
     q.hint("Turn the threshold into log-odds.")
     q.slip(half, "That is the boundary for a threshold of one half.")
     q.slip(half + t / b2, "The linear predictor equals the log-odds of the threshold.")
-    q.step(1, rf"We need ${b0} + {b1} \times {x1} + {b2} \, x_2 = {log_odds:.4f}$.")
-    q.step(1, f"So $x_2 = {height}$.")
+    q.step(1, rf"On the boundary, $\eta = \log ({t} / {1 - t:.2f}) = {log_odds:.4f}$.")
+    q.step(
+        1, rf"Solving ${b0} + {b1} \times {x1} + {b2} \, x_2 = \eta$ gives $x_2 = {height}$."
+    )
 
     change = pick(rng, [-0.05, 0.05])
     q.choice(
@@ -259,8 +261,8 @@ def shape_of_the_boundary(rng):
     q.figure(fig, "The two covariates of each training case, with a marker for its class.")
 
     q.choice(
-        "Besides the intercept, which terms does the linear predictor need? Choose the "
-        "shortest list that can separate the classes well.",
+        "The linear predictor has an intercept. Which is the shortest list of further terms "
+        "that can separate the classes well?",
         right=truth,
         reference=their_shape,
     )
@@ -286,5 +288,6 @@ def shape_of_the_boundary(rng):
     q.option("reversed", "High in training, and low on held-out cases.", reason)
     q.hint("Which cases vote when we classify one of the training cases?")
     q.step(1, reason)
-    q.step(1, f"So the method {'overfits' if k == 1 else 'underfits'}.")
+    rates = "is zero in training, but higher on new cases" if k == 1 else "is high on both sets"
+    q.step(1, f"So the error rate {rates}.")
     return q

@@ -51,7 +51,7 @@ STUDIES = [
         {
             "exercises solved": "The group makes its members solve more exercises, and "
             "that helps in the exam.",
-            "exam anxiety": "Anxiety causes failure, and being in a group reduces it.",
+            "exam anxiety": "Being in a group reduces anxiety, which is a cause of failure.",
             "lectures attended": "Members bring each other to lectures, and attending "
             "lowers the risk of failing.",
         },
@@ -114,8 +114,13 @@ def what_to_adjust_for(rng):
     q.option("yes by fit", "Yes, because of the AIC.", fit)
     q.option("no by fit", "No, because of the AIC and the p-value.", fit)
     q.hint("What decides the plan: the diagram, or the fit?")
-    q.step(1, role(third))
-    q.step(1, fit)
+    if third in study.confounders:
+        q.step(1, f"*{third.capitalize()}* affects both {study.cause} and {study.response}.")
+        q.step(1, "So it is a confounder, and we adjust for it.")
+    else:
+        q.step(1, f"A part of the effect of {study.cause} passes through *{third}*.")
+        q.step(1, "So it is a mediator, and we leave it out.")
+    q.step(0, f"{fit} An answer need not mention them.")
     return q
 
 
@@ -123,7 +128,7 @@ def what_to_adjust_for(rng):
 TREATMENTS = [
     ("patients", "chose an operation", "died within five years"),
     ("drivers", "chose to take a safety course", "had an accident within ten years"),
-    ("workers", "chose to have a vaccine", "fell ill that winter"),
+    ("workers", "chose to take a herbal remedy", "fell ill that winter"),
 ]
 
 
@@ -315,9 +320,17 @@ def word_the_report(rng):
         "Neither an interval nor a residual plot can show that.",
     )
     q.hint("Which values lie inside the interval?")
-    where = {"lower": "lies below", "higher": "lies above", "unclear": "holds"}[truth]
-    q.step(1, f"The interval runs from ${estimate - 1.96 * se:.1f}$ to ${upper}$.")
-    q.step(1, f"It {where} zero.")
+    lower = f"{estimate - 1.96 * se:.1f}"
+    seen, meaning = {
+        "lower": (f"Even the upper end, ${upper}$, is below zero.", "show a lower risk"),
+        "higher": (f"Even the lower end, ${lower}$, is above zero.", "show a higher risk"),
+        "unclear": (
+            f"The interval from ${lower}$ to ${upper}$ holds zero.",
+            "allow either sign",
+        ),
+    }[truth]
+    q.step(1, seen)
+    q.step(1, f"So the adjusted data {meaning}.")
 
     more = pick(rng, ["more", "less"])
     q.choice(

@@ -22,24 +22,24 @@ TWO_WAY = [
     ("trees", "soil", ["clay", "sand"], "species", ["oak", "pine", "birch"]),
     ("customers", "age", ["young", "old"], "payment", ["cash", "card", "phone", "voucher"]),
 ]
-# Who is counted, and what A = 1, B = 1 and C = 1 mean.
+# Who is counted, and what P = 1, Q = 1 and R = 1 mean.
 THREE_WAY = [
     ("students", "has a job", "lives with parents", "plays a sport"),
     ("households", "has a car", "has a garden", "has a dog"),
     ("patients", "has a cough", "has a fever", "has a headache"),
 ]
-PAIRS = ["AB", "AC", "BC"]
+PAIRS = ["PQ", "PR", "QR"]
 
 
 def introduce(story):
     who, a, b, c = story
     return f"""A survey counts {who} by three factors. Each is 1 for yes and 0 for no:
-        A ({a}), B ({b}) and C ({c})."""
+        P ({a}), Q ({b}) and R ({c})."""
 
 
 def draw_cells(rng, effects):
     """Eight Poisson counts. `effects` gives the coefficient of each interaction."""
-    cells = pd.DataFrame(itertools.product([0, 1], repeat=3), columns=list("ABC"))
+    cells = pd.DataFrame(itertools.product([0, 1], repeat=3), columns=list("PQR"))
     eta = 4.6 + cells.to_numpy() @ rng.uniform(-0.4, 0.2, 3)
     for term, effect in effects.items():
         eta = eta + effect * cells[list(term)].prod(axis=1)
@@ -94,6 +94,7 @@ def two_way_table(rng):
     q.hint("Each cell adds the square of its Pearson residual.")
     q.slip((y - mu) ** 2, "Divide the squared difference by the expected count.")
     q.slip((y - mu) / np.sqrt(mu), "That is the Pearson residual. Square it.")
+    q.slip((y - mu) ** 2 / y, "Divide by the expected count, and not by the observed count.")
     q.step(1, r"A cell adds $(y - \hat\mu)^2 / \hat\mu$.")
     q.step(1, f"This is $({y} - {mu})^2 / {mu} = {part}$.")
 
@@ -137,12 +138,12 @@ def three_factors(rng):
     story = pick(rng, THREE_WAY)
     truth = pick(rng, [*PAIRS, "homogeneous", "saturated"])
     effects = {pair: pick(rng, [-0.9, 0.8]) for pair in PAIRS if pair != truth}
-    cells = draw_cells(rng, effects | {"ABC": 1.3 * (truth == "saturated")})
+    cells = draw_cells(rng, effects | {"PQR": 1.3 * (truth == "saturated")})
     formulas = {
-        "AB": "A*C + B*C",
-        "AC": "A*B + B*C",
-        "BC": "A*B + A*C",
-        "homogeneous": "A*B + A*C + B*C",
+        "PQ": "P*R + Q*R",
+        "PR": "P*Q + Q*R",
+        "QR": "P*Q + P*R",
+        "homogeneous": "P*Q + P*R + Q*R",
     }
     fits = {key: log_linear(terms, cells) for key, terms in formulas.items()}
     p = {key: stats.chi2.sf(fit.deviance, fit.df_resid) for key, fit in fits.items()}
@@ -166,12 +167,14 @@ def three_factors(rng):
 
     statistic = q.number(
         "Take the last model as the larger one. What is the likelihood-ratio statistic for "
-        f"the claim that {pair[0]} and {pair[1]} are conditionally independent?",
+        f"the claim that {pair[0]} and {pair[1]} are conditionally independent, given the "
+        "third factor?",
         lambda: smaller - larger,
         decimals=2,
         reference=lambda: 2 * (fits["homogeneous"].llf - log_linear(formulas[pair], cells).llf),
     )
     q.hint("Which interaction does the claim set to zero?")
+    q.slip(smaller, "That compares the claim with the saturated model.")
     for other in PAIRS:
         if other != pair:
             q.slip(deviances[other] - larger, f"That tests the pair {other[0]} and {other[1]}.")
@@ -192,17 +195,19 @@ def three_factors(rng):
         ),
     )
     claims = {
-        "AB": "A and B are independent at each level of C.",
-        "AC": "A and C are independent at each level of B.",
-        "BC": "B and C are independent at each level of A.",
-        "homogeneous": "Each pair is associated, equally in both layers.",
-        "saturated": "The odds ratios differ between the layers.",
+        "PQ": "P and Q are independent at each level of R.",
+        "PR": "P and R are independent at each level of Q.",
+        "QR": "Q and R are independent at each level of P.",
+        "homogeneous": "Each pair is associated, with one odds ratio at both levels of the "
+        "third factor.",
+        "saturated": "A pair's odds ratio differs between the levels of the third factor.",
     }
-    formulas["saturated"] = "A*B*C"
+    formulas["saturated"] = "P*Q*R"
     for key, claim in claims.items():
         q.option(key, claim, f"That is `{formulas[key]}`, which is not the simplest that fits.")
     q.hint("Count each model's coefficients, with the intercept. There are eight cells.")
-    q.step(1, "The first three models have 2 degrees of freedom, and the last has 1.")
+    last = "" if truth in PAIRS else " The last has 1."
+    q.step(1, f"The first three models have 2 degrees of freedom.{last}")
     q.step(1, f"Comparing each deviance with its limit leads to `{formulas[truth]}`.")
     q.step(1, claims[truth])
     return q
@@ -212,24 +217,24 @@ def three_factors(rng):
 def ratios_in_layers(rng):
     """Conditional odds ratios from the report of a saturated model."""
     story = pick(rng, THREE_WAY)
-    truth = pick(rng, ["differ", "unclear"])
+    truth = pick(rng, ["differ", "unclear", "unclear"])  # more of the unclear are discarded
     effects = {pair: pick(rng, [-0.7, 0.5, 0.8]) for pair in PAIRS}
-    cells = draw_cells(rng, effects | {"ABC": pick(rng, [-1.1, 1.1]) * (truth == "differ")})
+    cells = draw_cells(rng, effects | {"PQR": pick(rng, [-1.1, 1.1]) * (truth == "differ")})
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # statsmodels warns that a saturated model fits exactly
-        fit = log_linear("A*B*C", cells)
-    p = fit.pvalues["A:B:C"]
+        fit = log_linear("P*Q*R", cells)
+    p = fit.pvalues["P:Q:R"]
     require(p < 0.01 if truth == "differ" else 0.15 < p < 0.85, "the test is clear")
     first, second = pick(rng, PAIRS)
-    (third,) = set("ABC") - {first, second}
-    two, three = fit.params[[f"{first}:{second}", "A:B:C"]].round(4)
+    (third,) = set("PQR") - {first, second}
+    two, three = fit.params[[f"{first}:{second}", "P:Q:R"]].round(4)
 
     def their_ratio(level):
         layer = cells[cells[third] == level]["count"].to_numpy().reshape(2, 2)
         return sm.stats.Table2x2(layer).oddsratio
 
     q = Question()
-    q.say(f"{introduce(story)} Here is the report of the log-linear model `count ~ A*B*C`.")
+    q.say(f"{introduce(story)} Here is the report of the log-linear model `count ~ P*Q*R`.")
     q.report(fit.summary().tables[1])
 
     ratio = q.number(
@@ -240,6 +245,10 @@ def ratios_in_layers(rng):
     )
     q.hint("In a log-linear model, an association is an interaction.")
     q.slip(two, "That is the log odds ratio. Take its exponential.")
+    for one, another in PAIRS:
+        if third in (one, another):
+            wrong = np.exp(fit.params[f"{one}:{another}"])
+            q.slip(wrong, f"That is the odds ratio between {one} and {another}.")
     q.step(1, f"In this layer the log odds ratio is the coefficient of `{first}:{second}`.")
     q.step(1, f"So the odds ratio is $e^{{{two:.4f}}} = {ratio}$.")
 
@@ -250,22 +259,23 @@ def ratios_in_layers(rng):
         reference=lambda: their_ratio(1),
     )
     q.hint(f"Which further term holds both {first} and {second}?")
+    q.slip(ratio, f"That is for the layer with {third} = 0.")
     q.slip(np.exp(three), "That is one layer's odds ratio divided by the other's.")
     q.slip(np.exp(two) + np.exp(three), "Add the coefficients before taking the exponential.")
-    q.step(1, "In this layer the coefficient of `A:B:C` is added.")
+    q.step(1, "In this layer the coefficient of `P:Q:R` is added.")
     q.step(1, f"So the odds ratio is $e^{{{two:.4f} {three:+.4f}}} = {other}$.")
 
     q.choice(
         "What does the report say about homogeneous association, at the 5% level?",
         right=truth,
-        reference=lambda: "differ" if fit.pvalues["A:B:C"] < 0.05 else "unclear",
+        reference=lambda: "differ" if fit.pvalues["P:Q:R"] < 0.05 else "unclear",
     )
-    look = "Homogeneous association sets only `A:B:C` to zero. Look at that row."
+    look = "Homogeneous association sets only `P:Q:R` to zero. Look at that row."
     q.option("differ", "The data give evidence against it.", look)
     q.option("unclear", "The data are consistent with it.", look)
     q.option("untestable", "It cannot be tested from this report.", look)
     q.hint("Which coefficient is zero under homogeneous association?")
-    q.step(1, f"The interval for `A:B:C` {'excludes' if truth == 'differ' else 'includes'} 0.")
+    q.step(1, f"The interval for `P:Q:R` {'excludes' if truth == 'differ' else 'includes'} 0.")
     return q
 
 
@@ -339,9 +349,11 @@ def adding_the_layers(rng):
     q.step(
         1,
         {
-            "reversed": "Both lie on the other side of 1, which is Simpson's paradox.",
-            "vanishes": "Both are close to 1, so the layers explain the marginal association.",
+            "reversed": "Both lie on the other side of 1 from the marginal ratio.",
+            "vanishes": "Both are close to 1.",
             "stands": "Both lie on the same side of 1 as the marginal ratio.",
         }[truth],
     )
+    if truth == "reversed":
+        q.step(0, "This is Simpson's paradox. An answer need not name it.")
     return q

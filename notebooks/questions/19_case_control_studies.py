@@ -30,11 +30,12 @@ def introduce(story):
 def two_strata(rng):
     """The crude and the Mantel–Haenszel odds ratios, and what their difference shows."""
     story = pick(rng, STORIES)
-    truth = pick(rng, ["hides", "inflates", "little"])
+    truth = pick(rng, ["inflates", *["hides", "little"] * 2])  # these two are often discarded
     exposed = np.array(
-        {"hides": [0.55, 0.1], "inflates": [0.1, 0.55], "little": [0.3, 0.3]}[truth]
+        {"hides": [0.42, 0.15], "inflates": [0.1, 0.55], "little": [0.29, 0.31]}[truth]
     )
-    among_cases = special.expit(special.logit(exposed) + rng.uniform(0.9, 1.3))
+    log_ratios = rng.uniform(0.9, 1.3) + rng.permutation([-0.12, 0.12])
+    among_cases = special.expit(special.logit(exposed) + log_ratios)
     cases = rng.integers([35, 130], [55, 170])
     controls = rng.integers([220, 80], [280, 120])
     a, b = np.round([cases * among_cases, controls * exposed]).astype(int)
@@ -87,8 +88,10 @@ def two_strata(rng):
         reference=their_pooled,
     )
     change = abs(np.log(crude / pooled))
-    require(change < 0.03 if truth == "little" else change > 0.4, "the comparison is plain")
+    require(change < 0.07 if truth == "little" else change > 0.4, "the comparison is plain")
     q.hint("Make the two sums first, and divide only at the end.")
+    q.slip(crude, "That is the crude ratio, which ignores age.")
+    q.slip(np.mean(a * d / (b * c)), "That gives the two strata the same weight.")
     q.slip(
         np.sum(a * d / (b * c)), "You have added the two odds ratios. Divide only at the end."
     )
@@ -132,6 +135,7 @@ def back_to_the_population(rng):
     ).fit()
     b0, b1 = fit.params.round(4)
     units, place = pick(rng, [2, 3, 5]), pick(rng, range(3, 9))
+    require(units != place, "the rise and the value cannot be confused")
     ill, healthy = pick(rng, [40, 50, 80]), pick(rng, [0.2, 0.4, 0.5])
 
     def their_risk():
@@ -190,6 +194,7 @@ def matched_sets(rng):
     m = pick(rng, [2, 3, 4])
     a, b = rng.integers(12, 45, 2).tolist()
     require(m * a > 1.3 * b, "the exposure goes with the disease")
+    require(a != b, "the two counts cannot be confused")
 
     def minus_log_likelihood(beta):
         shares = special.log_softmax(np.append(beta, np.zeros(m)))
@@ -255,9 +260,10 @@ def matched_sets(rng):
 
 @question("find a fault", minutes=7, asks=["odds ratio", "case-control intercept"])
 def what_the_study_shows(rng):
-    """Three sentences about a case-control table, of which at most one is not justified."""
+    """Three sentences about a case-control table, of which at most one is false."""
     story = pick(rng, STORIES)
     a, c, b, d = rng.integers([35, 40, 25, 120], [70, 80, 50, 190]).tolist()
+    require(len({a, b, c, d}) == 4, "no two counts can be confused")
     times = pick(rng, [2, 3, 4])
     fault = pick(rng, ["share", "ratio", "controls", "none"])
     share = f"{100 * a / (a + b):.0f}%"
@@ -275,7 +281,7 @@ def what_the_study_shows(rng):
         "controls": f"{more} about the same intercept in a logistic regression.",
     }
     reasons = {
-        "share": "The share of cases describes the study alone, as it depends on how "
+        "share": f"The share {a}/{a + b} describes the study alone, as it depends on how "
         "many controls were taken.",
         "ratio": "For a rare disease, the population's risk ratio is near the odds "
         "ratio, and not the study's risk ratio.",
@@ -289,9 +295,6 @@ def what_the_study_shows(rng):
     q.table(
         pd.DataFrame({"group": ["exposed", "unexposed"], "cases": [a, c], "controls": [b, d]})
     )
-    q.say("A colleague writes three sentences. At most one of them is not justified.")
-    for number, topic in enumerate(true, start=1):
-        q.say(f"{number}. {false[topic] if topic == fault else true[topic]}")
 
     ratio = q.number(
         "What is the odds ratio of the disease, for the exposed against the unexposed?",
@@ -306,15 +309,8 @@ def what_the_study_shows(rng):
     q.step(1, f"The odds are {a}/{b} and {c}/{d}.")
     q.step(1, f"Their ratio is {ratio}.")
 
-    q.choice("Which sentence is not justified?", right=fault, reference=None, ordered=True)
-    for number, topic in enumerate(true, start=1):
-        q.option(topic, f"Sentence {number}.", f"That sentence is justified. {reasons[topic]}")
-    q.option("none", "None of them.", "One of them depends on how many controls were taken.")
+    q.say("A colleague writes three sentences. At most one of them is false.")
+    shown = {topic: (true[topic], false[topic], reasons[topic]) for topic in true}
+    q.false_sentence(shown, fault)
     q.hint("Which numbers would change if the study took more controls?")
-    if fault == "none":
-        q.step(1, "All three sentences are justified.")
-        q.step(1, " ".join(reasons.values()))
-    else:
-        q.step(1, f"Sentence {list(true).index(fault) + 1} is not justified.")
-        q.step(1, reasons[fault])
     return q
