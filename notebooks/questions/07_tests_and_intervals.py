@@ -11,12 +11,12 @@ from glm_notebooks.questions import Question, pick, question, require
 NORMAL = {"Normal critical value": "1.96, for a 95% interval or a test at the 5% level"}
 CHI_LIMITS = ", ".join(f"{stats.chi2.isf(0.05, df):.2f}" for df in range(1, 7))
 CHI_SQUARED = {
-    "Chi-squared critical values": "The 5% limits for 1 to 6 degrees of freedom are "
+    "Chi-squared critical values": "At the 5% level, for 1 to 6 degrees of freedom, they are "
     f"{CHI_LIMITS}."
 }
 T_LIMITS = ", ".join(f"{stats.t.isf(0.025, df):.3f}" for df in range(3, 10))
 T = {
-    "t critical values": "The limits for a 95% interval, with 3 to 9 degrees of freedom, are "
+    "t critical values": "For a 95% interval, with 3 to 9 degrees of freedom, they are "
     f"{T_LIMITS}."
 }
 
@@ -56,7 +56,7 @@ def two_claims(rng):
     claim = round(slope + pick(rng, [-1, 1, 1]) * pick(rng, [1.1, 3]) * se, 2)
     require(claim >= 0.05, "the claim is a clear rise")
     distances = np.abs([slope, slope - claim]) / se
-    require(np.all(np.abs(distances - 1.96) > 0.3), "neither test is near the limit")
+    require(np.all(np.abs(distances - 1.96) > 0.3), "neither test is near the critical value")
     verdicts = {
         (True, True): "both",
         (True, False): "zero",
@@ -126,7 +126,9 @@ def nested_models(rng):
     small_l, large_l = round(small.llf, 2), round(large.llf, 2)
     limit = stats.chi2.isf(0.05, k)
     gain = large_l - small_l
-    require(gain > 0.7 and abs(2 * gain - limit) > 1, "the statistic is not near the limit")
+    require(
+        gain > 0.7 and abs(2 * gain - limit) > 1, "the statistic is not near the critical value"
+    )
 
     q = Question()
     q.say(f"""Two Poisson regressions describe the number of {events} for the same {n} {rows}.
@@ -174,7 +176,11 @@ def nested_models(rng):
         "not rejected": "There is not enough evidence to reject the smaller model.",
     }
     for key, text in texts.items():
-        q.option(key, text, "Compare the statistic with the limit for its degrees of freedom.")
+        q.option(
+            key,
+            text,
+            "Compare the statistic with the critical value for its degrees of freedom.",
+        )
     q.option(
         "all",
         "There is evidence that every one of the extra coefficients is not zero.",
@@ -187,7 +193,7 @@ def nested_models(rng):
     )
     q.hint("The null hypothesis is that the smaller model is true.")
     side = "above" if truth == "rejected" else "below"
-    q.step(1, f"The statistic is {side} the limit of {limit:.2f}.")
+    q.step(1, f"The statistic is {side} the critical value of {limit:.2f}.")
     q.step(1, texts[truth])
     return q
 
@@ -312,6 +318,8 @@ def a_small_study(rng):
     q.hint("The spread was estimated from the residuals, after two coefficients were fitted.")
     q.slip(slope + 1.96 * se, "The spread is estimated, so use the t distribution.")
     q.slip(slope + stats.t.isf(0.025, n - 1) * se, "There are $n - 2$ degrees of freedom.")
-    q.step(1, f"With ${n} - 2 = {n - 2}$ degrees of freedom, the limit is {limit:.3f}.")
+    q.step(
+        1, f"With ${n} - 2 = {n - 2}$ degrees of freedom, the critical value is {limit:.3f}."
+    )
     q.step(1, rf"The upper end is ${slope:.3f} + {limit:.3f} \times {se:.3f} = {upper}$.")
     return q

@@ -13,8 +13,8 @@ from helpers.lesson import plots
 
 F_LIMITS = ", ".join(f"{stats.f.isf(0.05, df, 60):.2f}" for df in range(1, 7))
 CRITICAL = {
-    "F critical values": "With $n - p = 60$, the 5% limits for 1 to 6 added columns are "
-    f"{F_LIMITS}."
+    "F critical values": "At the 5% level, with $n - p = 60$ and 1 to 6 added columns, "
+    f"they are {F_LIMITS}."
 }
 
 
@@ -221,7 +221,9 @@ def compare_by_f(rng):
     small, large = (smf.ols(formula, table).fit() for formula in formulas)
     small_rss, large_rss = round(small.ssr, 1), round(large.ssr, 1)
     drop, limit = small_rss - large_rss, stats.f.isf(0.05, added, 60)
-    require(abs(drop / added / (large_rss / 60) - limit) > 0.6, "F is not near the limit")
+    require(
+        abs(drop / added / (large_rss / 60) - limit) > 0.6, "F is not near the critical value"
+    )
 
     q = Question()
     q.say(f"{introduce(story, n, story.levels[:k])} Two Gaussian regressions are fitted.")
@@ -273,7 +275,9 @@ def compare_by_f(rng):
         "not found": f"There is not enough evidence that the levels differ in their {what}s.",
     }
     for key, text in texts.items():
-        q.option(key, text, "Compare $F$ with the limit for this number of added columns.")
+        q.option(
+            key, text, "Compare $F$ with the critical value for this number of added columns."
+        )
     q.option(
         "all",
         f"There is evidence that each level differs from every other level in its {what}.",
@@ -285,7 +289,7 @@ def compare_by_f(rng):
         "A test can rule a claim out, but it cannot show that a claim is true.",
     )
     q.hint("The null hypothesis is that the added columns have coefficients of zero.")
-    q.step(1, f"$F$ is {'above' if is_found else 'below'} the limit of {limit:.2f}.")
+    q.step(1, f"$F$ is {'above' if is_found else 'below'} the critical value of {limit:.2f}.")
     q.step(1, texts[truth])
     return q
 

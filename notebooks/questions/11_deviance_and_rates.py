@@ -13,7 +13,8 @@ from glm_notebooks.questions import Question, pick, question, require
 POISSON = sm.families.Poisson()
 LIMITS = ", ".join(f"{stats.chi2.isf(0.05, df):.2f}" for df in range(1, 7))
 CRITICAL = {
-    "Chi-squared critical values": f"The 5% limits for 1 to 6 degrees of freedom are {LIMITS}."
+    "Chi-squared critical values": "At the 5% level, for 1 to 6 degrees of freedom, they are "
+    f"{LIMITS}."
 }
 
 
@@ -192,13 +193,13 @@ def compare_deviances(rng):
         right="significant" if needed else "not significant",
         reference=their_test,
     )
-    look = "Compare the drop in deviance with the limit for the number of added coefficients."
+    look = "Count the added coefficients, and compare the drop with their critical value."
     q.option("significant", "Yes: the test rejects model P.", look)
     q.option("not significant", "No: the test does not reject P.", look)
     q.hint("One level of the factor is the baseline.")
     q.step(1, f"The drop in deviance is {drop:.2f}.")
-    q.step(1, f"The factor adds {df} coefficients, so the limit is {limit:.2f}.")
-    q.step(1, f"The drop is {'above' if needed else 'below'} this limit.")
+    q.step(1, f"The factor adds {df} coefficients, so the critical value is {limit:.2f}.")
+    q.step(1, f"The drop is {'above' if needed else 'below'} this critical value.")
 
     difference = q.number(
         "What is the AIC of Q minus the AIC of R?",
@@ -276,12 +277,12 @@ def claim_about_the_fit(rng):
     q.step(1, f"So $n - p = {df}$.")
 
     q.choice(
-        f"The 5% limit of that distribution is {limit:.1f}. What should the colleague "
+        f"The 5% critical value of that distribution is {limit:.1f}. What should the colleague "
         "conclude?",
         right=truth,
         reference=their_verdict,
     )
-    look = "First see whether the fitted means are large enough. Then compare with the limit."
+    look = "First see whether the fitted means are large enough. Then use the critical value."
     q.option("passes", "The test is valid here, and it finds no fault with the model.", look)
     q.option("fails", "The test is valid here, and it shows that the model fits badly.", look)
     q.option("invalid", "The test is not valid here, so the fit needs another check.", look)
@@ -291,5 +292,8 @@ def claim_about_the_fit(rng):
         q.step(1, "So the deviance need not be near chi-squared, however many rows there are.")
     else:
         q.step(1, "All the fitted means are above 5, so the test may be used.")
-        q.step(1, f"The deviance is {'below' if truth == 'passes' else 'above'} the limit.")
+        q.step(
+            1,
+            f"The deviance is {'below' if truth == 'passes' else 'above'} the critical value.",
+        )
     return q

@@ -13,7 +13,8 @@ from glm_notebooks.questions import Question, pick, question, require
 
 LIMITS = ", ".join(f"{stats.chi2.ppf(0.95, df):.2f}" for df in range(1, 7))
 CRITICAL = {
-    "Chi-squared critical values": f"The 5% limits for 1 to 6 degrees of freedom are {LIMITS}."
+    "Chi-squared critical values": "At the 5% level, for 1 to 6 degrees of freedom, they are "
+    f"{LIMITS}."
 }
 
 # Who is counted, and then the name and the levels of each factor.
@@ -104,7 +105,9 @@ def two_way_table(rng):
         right=truth,
         reference=lambda: "associated" if test.pvalue < 0.05 else "unclear",
     )
-    compare = "Find the degrees of freedom, and compare the statistic with their limit."
+    compare = (
+        "Find the degrees of freedom, and compare the statistic with their critical value."
+    )
     q.option("associated", "There is evidence that the factors are associated.", compare)
     q.option("unclear", "The data are consistent with independent factors.", compare)
     q.option(
@@ -121,7 +124,7 @@ def two_way_table(rng):
     )
     q.step(
         1,
-        f"The limit is {stats.chi2.ppf(0.95, test.dof):.2f}. The "
+        f"The critical value is {stats.chi2.ppf(0.95, test.dof):.2f}. The "
         f"statistic is {verdict} independence.",
     )
     return q
@@ -208,7 +211,7 @@ def three_factors(rng):
     q.hint("Count each model's coefficients, with the intercept. There are eight cells.")
     last = "" if truth in PAIRS else " The last has 1."
     q.step(1, f"The first three models have 2 degrees of freedom.{last}")
-    q.step(1, f"Comparing each deviance with its limit leads to `{formulas[truth]}`.")
+    q.step(1, f"Comparing each deviance with its critical value leads to `{formulas[truth]}`.")
     q.step(1, claims[truth])
     return q
 

@@ -11,7 +11,8 @@ from helpers.lesson import plots
 
 LIMITS = ", ".join(f"{stats.chi2.ppf(0.95, df):.2f}" for df in range(1, 7))
 CRITICAL = {
-    "Chi-squared critical values": f"The 5% limits for 1 to 6 degrees of freedom are {LIMITS}."
+    "Chi-squared critical values": "At the 5% level, for 1 to 6 degrees of freedom, they are "
+    f"{LIMITS}."
 }
 ORDINAL = {
     "Proportional odds model": r"$P(Y \le k) = F(c_k - \gamma x)$, where "
@@ -233,7 +234,7 @@ def one_slope_or_several(rng):
             "reject" if stats.chi2.sf(2 * (larger - smaller), df) < 0.05 else "keep"
         ),
     )
-    look = "The degrees of freedom are the number of extra slopes. Use their limit."
+    look = "The degrees of freedom are the number of extra slopes. Use their critical value."
     q.option("keep", "It finds no fault with one slope for each covariate.", look)
     q.option("reject", "At least one covariate has slopes that differ between cuts.", look)
     q.option(
@@ -250,7 +251,7 @@ def one_slope_or_several(rng):
     verdict = "below it, so we do not reject" if truth == "keep" else "above it, so we reject"
     q.step(
         1,
-        f"The limit is {stats.chi2.ppf(0.95, df):.2f}. The statistic is {verdict} "
+        f"The critical value is {stats.chi2.ppf(0.95, df):.2f}. The statistic is {verdict} "
         "parallel lines.",
     )
     return q

@@ -9,7 +9,8 @@ from glm_notebooks.questions import Question, pick, question, require
 
 LIMITS = ", ".join(f"{stats.chi2.isf(0.05, df):.2f}" for df in range(1, 7))
 CRITICAL = {
-    "Chi-squared critical values": f"The 5% limits for 1 to 6 degrees of freedom are {LIMITS}."
+    "Chi-squared critical values": "At the 5% level, for 1 to 6 degrees of freedom, they are "
+    f"{LIMITS}."
 }
 TRIALS = ["seeds, {s} grow", "patients, {s} recover", "new parts, {s} pass a test"]
 
@@ -113,12 +114,16 @@ def three_tests(rng):
         "differ": "The verdicts differ, so we should simulate the sizes of the tests.",
     }
     for key, text in texts.items():
-        q.option(key, text, "Compare each statistic with the limit for one degree of freedom.")
+        q.option(
+            key,
+            text,
+            "Compare each statistic with the critical value for one degree of freedom.",
+        )
     q.option(
         "largest",
         "The verdicts differ, so we should report the largest of the statistics.",
         "Choosing the largest statistic would reject a true null hypothesis too often.",
     )
     q.hint("The null hypothesis fixes one parameter.")
-    q.step(1, f"The limit is 3.84. {texts[truth]}")
+    q.step(1, f"The critical value is 3.84. {texts[truth]}")
     return q

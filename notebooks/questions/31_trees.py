@@ -105,9 +105,9 @@ def judge_a_split(rng):
             "The threshold was fixed in advance, so this is an ordinary likelihood-ratio test."
         )
     q.choice(
-        f"""{how} She calls a split significant if its gain is above 3.84, the 5% point of
-        chi-squared with one degree of freedom. If the mean did not depend on $x$, how often
-        would her whole procedure give a significant split?""",
+        f"""{how} She calls a split significant if its gain is above 3.84, the 5% critical
+        value of chi-squared with one degree of freedom. If the mean did not depend on $x$,
+        how often would her whole procedure give a significant split?""",
         right="more" if searched else "about",
         reference=None,
     )
