@@ -5,6 +5,8 @@ from scipy import stats
 
 import helpers
 
+GIVEN = {"1.7": "a setting of the slider, which the last line tries"}
+
 print("rates", 30 / 2, 30 / 6, "from", 30)
 print("deviance", 2 * (-20 - -25), "from", -25, -20, "wrong", -2 * -25)
 print("drop", 30 - 24, "from", 24, stats.chi2.isf(0.05, [1, 3, 4]))
