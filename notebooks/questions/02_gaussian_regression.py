@@ -1,5 +1,6 @@
 """Questions on lesson 2, Gaussian regression."""
 
+import itertools
 from typing import NamedTuple
 
 import numpy as np
@@ -131,14 +132,23 @@ def density_gives_the_rule(rng):
     noise = NOISES[name]
     x = np.array([1, 2, 4])
     y = np.sort(rng.integers(6, 25, 3))
-    lines = {}
-    for line in ["first", "second"]:
-        slope = rng.integers(1, 6)
-        lines[line] = round(y.mean() - slope * x.mean()) + rng.integers(-1, 2), slope
+    squares_mislead = name != "squares" and pick(rng, [True, True, False])
+    candidates = [
+        (round(y.mean() - slope * x.mean()) + shift, slope)
+        for slope in range(1, 6)
+        for shift in range(-2, 3)
+    ]
+    own = {(b0, b1): cost(noise, y - b0 - b1 * x, x) for b0, b1 in candidates}
+    squares = {(b0, b1): np.sum((y - b0 - b1 * x) ** 2) for b0, b1 in candidates}
+    pairs = [
+        (good, bad)
+        for good, bad in itertools.permutations(candidates, 2)
+        if 0 < 1.1 * own[good] < own[bad] and (squares[bad] < squares[good]) == squares_mislead
+    ]
+    require(len(pairs) > 0, "one line is clearly better, and neither is perfect")
+    lines = dict(zip(["first", "second"], rng.permutation(pick(rng, pairs)), strict=True))
     residuals = {line: y - b0 - b1 * x for line, (b0, b1) in lines.items()}
     costs = {line: cost(noise, residuals[line], x) for line in lines}
-    require(max(costs.values()) > 1.1 * min(costs.values()), "one line is clearly better")
-    require(min(costs.values()) > 0, "no line is perfect")
 
     def their_log_likelihood(line):
         scale = (np.sqrt(8) if noise.power == 2 else 2) * (x if noise.scaled else 1)
@@ -287,12 +297,14 @@ def bend_or_fan(rng):
 
     fig = plots.figure(6.4, 2.8)
     label = f"{story.covariate} ({story.covariate_unit})"
-    ax = fig.add_subplot(xlabel=label, ylabel="residual ÷ σ")
+    ax = fig.add_subplot(xlabel=label, ylabel="scaled residual")
     plots.residuals(ax, x, fit.resid / np.sqrt(fit.scale))
 
     q = Question()
     q.say(f"""{introduce(story, n)} A straight line is fitted by Gaussian regression, and its
-          residual sum of squares is {rss}. Here is its residual plot.""")
+          residual sum of squares is {rss}. In the plot, each residual is divided by the
+          estimated standard deviation. If the model is right, about 95% of the points lie in
+          the shaded band.""")
     q.figure(fig, f"The scaled residuals against the {story.covariate}.")
 
     variance = q.number(

@@ -119,7 +119,7 @@ def odds_from_a_table(rng):
     return q
 
 
-@question("read a report", minutes=8, asks=["odds ratio", "logit link"])
+@question("read a report", minutes=8, asks=["odds ratio", "logit link", "interval for a ratio"])
 def ratio_and_probability(rng):
     """A fitted probability, an odds ratio, and one end of an interval."""
     story = pick(rng, STORIES)

@@ -270,7 +270,9 @@ def derive_the_score(rng):
     return q
 
 
-@question("read a report", minutes=7, asks=["rate ratio"], tells=["log link"])
+@question(
+    "read a report", minutes=7, asks=["rate ratio", "interval for a ratio"], tells=["log link"]
+)
 def rate_ratio(rng):
     """A rate ratio, one end of its interval, and what the interval allows us to say."""
     truth = pick(rng, ["rises", "falls", "unclear", "unclear"])  # the last is often discarded

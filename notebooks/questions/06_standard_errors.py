@@ -300,9 +300,11 @@ def a_longer_table(rng):
     q.step(1, f"With {times} times the rows, the information is {times} times as large.")
     q.step(1, rf"So the program reports about ${se:.3f} / \sqrt{{{times}}} = {reported}$.")
 
+    interval = "The colleague makes a 95% interval from that standard error."
     q.choice(
-        "The colleague makes a 95% interval from that standard error. What coverage should "
-        "you expect of this method?",
+        f"{interval} What coverage should you expect of this method?",
+        on_paper=f"{interval} Should you expect its coverage to be about 95%, well below it, "
+        "or well above it? Give your reason.",
         right=truth,
         reference=None,
     )

@@ -81,7 +81,7 @@ def two_claims(rng):
         reference=lambda: fit.t_test(f"{column} = {claim}").tvalue.item(),
     )
     q.hint("Count the distance from the claim to the estimate, in standard errors.")
-    q.slip(slope / se, "That is the report's $z$, which tests a slope of 0.")
+    q.slip(fit.tvalues[column], "That is the report's $z$, which tests a slope of 0.")
     q.slip(-z, "The sign is wrong. Subtract the claim from the estimate.")
     q.step(1, "The statistic is the estimate minus the claim, divided by the standard error.")
     q.step(1, f"So $z = ({slope:.4f} - {claim:.2f}) / {se:.3f} = {z}$.")

@@ -325,7 +325,13 @@ def read_the_iterations(rng):
           its guess after each one.""")
     q.table(path)
 
-    q.choice("What should you do with the last row?", right=truth, reference=None)
+    q.choice(
+        "What should you do with the last row?",
+        on_paper="Should you report the last row, run more steps, or do neither? "
+        "Give your reason.",
+        right=truth,
+        reference=None,
+    )
     q.option(
         "converged",
         "Report it, because the method has reached the maximum.",

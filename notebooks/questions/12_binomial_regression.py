@@ -223,7 +223,8 @@ def choose_a_link(rng):
     }
     q.choice(
         f"The tolerance of one of the {story.things} is the value of $x$ that is just enough "
-        f"to make it {story.outcome}. What does that model say about the tolerances?",
+        f"to make it {story.outcome}. What does the model that AIC prefers say about the "
+        "tolerances?",
         right=truth,
         reference=lambda: min(LINKS, key=lambda link: fit_batches(x, s, trials, link).aic),
     )
@@ -233,17 +234,17 @@ def choose_a_link(rng):
     q.step(1, f"The link is the {truth}. {shapes[truth]}")
 
     tail = pick(rng, ["0.1%", "99.9%"])
-    asked = pick(rng, ["most", "least"])
+    asked = pick(rng, ["more", "less"])
     q.choice(
         f"Each model estimates the value of $x$ at which a given share will {story.outcome}. "
-        f"For which of these shares does the choice of link matter {asked}?",
-        right="tail" if asked == "most" else "middle",
+        f"Of the shares 50% and {tail}, for which does the choice of link matter {asked}?",
+        right="tail" if asked == "more" else "middle",
         reference=None,
     )
     why = "The three curves are close in the middle, and they differ in the tails."
     q.option("middle", "For a share of 50%.", why)
     q.option("tail", f"For a share of {tail}.", why)
-    q.option("same", "It matters equally for both.", why)
+    q.option("same", "It matters equally for the two shares.", why)
     q.hint("Where do the data decide the curve, and where does the assumed shape decide it?")
     q.step(1, why)
     return q

@@ -53,8 +53,9 @@ def correct_the_report(rng):
 
     q = Question()
     q.say(f"""A study counts the {events} for each of {n} {rows}. Half of the {rows}, chosen
-          at random, {treatment}. Here is the report of a Poisson regression. Its squared
-          Pearson residuals add up to {squares}.""")
+          at random, {treatment}. The indicator `treated` is 1 for these, and 0 for the rest.
+          Here is the report of a Poisson regression. Its squared Pearson residuals add up
+          to {squares}.""")
     q.report(fit.summary().tables[1])
 
     omega = q.number(

@@ -18,6 +18,10 @@ STORIES = [
     ("accidents", "roads", "length of the road (km)"),
 ]
 PROBABILITY = {"Poisson probability": r"$f(y \mid \mu) = \mu^y \, e^{-\mu} / y!$"}
+NORMAL = {
+    "Normal critical value": "95% of a normal distribution lies within 1.96 standard "
+    "deviations of its mean."
+}
 COOK = {
     "Cook's distance": r"$C_i = r_i^2 \, h_i \,/\, [\, p \, (1 - h_i)^2 \,]$, where $r_i$ is "
     "the Pearson residual"
@@ -205,7 +209,7 @@ def draw_checks(rng, x, residuals, label):
     return fig
 
 
-@question("read a plot", minutes=5, asks=["quantile residual"])
+@question("read a plot", minutes=5, formulas=NORMAL, asks=["quantile residual"])
 def read_the_residuals(rng):
     """Name the fault in two plots of quantile residuals, and say what one residual means."""
     events, rows, label = pick(rng, STORIES)
@@ -278,7 +282,7 @@ def read_the_residuals(rng):
     q.step(1, reason)
     q.step(1, conclusion)
 
-    values = {"2.5%": -1.96, "16%": -1.0, "84%": 1.0, "97.5%": 1.96}
+    values = {"2.5%": -1.96, "50%": 0.0, "97.5%": 1.96}
     share = pick(rng, values)
     q.choice(
         "In another study, a row of a Gamma regression has the quantile residual "
@@ -290,7 +294,8 @@ def read_the_residuals(rng):
         ),
         ordered=True,
     )
-    for key, value in values.items():
+    for key in ["2.5%", "5%", "50%", "95%", "97.5%"]:
+        value = stats.norm.ppf(float(key[:-1]) / 100)
         q.option(key, f"About {key}.", f"That share belongs to a residual of ${value:.2f}$.")
     q.option(
         "unknown", "It depends on the shape.", "The residual means the same in any family."

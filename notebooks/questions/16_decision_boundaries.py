@@ -70,14 +70,15 @@ def find_the_boundary(rng):
         reference=None,
     )
     region = f'the region called "{yes}"'
-    higher = f'A higher threshold asks for more evidence before we say "{yes}".'
+    moved, needed = ("higher", "more") if change > 0 else ("lower", "less")
+    evidence = f'A {moved} threshold asks for {needed} evidence before we say "{yes}".'
     parallel = "The threshold does not appear in the slope, so the line does not turn."
-    q.option("smaller", f"It moves without turning, and {region} shrinks.", higher)
-    q.option("larger", f"It moves without turning, and {region} grows.", higher)
+    q.option("smaller", f"It moves without turning, and {region} shrinks.", evidence)
+    q.option("larger", f"It moves without turning, and {region} grows.", evidence)
     q.option("steeper", "It turns about one of its points, and becomes steeper.", parallel)
     q.option("flatter", "It turns about one of its points, and becomes less steep.", parallel)
     q.hint("Where does the threshold appear in the equation of the boundary?")
-    q.step(1, f"{parallel} {higher}")
+    q.step(1, f"{parallel} {evidence}")
     return q
 
 
@@ -93,7 +94,9 @@ def ask_the_neighbours(rng):
     order = np.argsort(away)
     require(away[order[3]] - away[order[2]] > 0.1, "the third place is clear")
     names = np.array(list("PQRST"))
-    asked = pick(rng, range(5))
+    differences = np.abs(points - [new1, new2]) / [sd1, sd2]
+    asked = int(np.argmax(differences.min(axis=1)))
+    require(differences[asked].min() > 0.4, "both covariates add to the distance")
     x1, x2 = float(points[asked, 0]), float(points[asked, 1])
     votes = int(y[order[:3]].sum())
 

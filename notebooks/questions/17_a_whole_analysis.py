@@ -103,8 +103,12 @@ def what_to_adjust_for(rng):
             "raises the AIC a little, and its p-value is large",
         ],
     )
+    prompt = (
+        f"A colleague finds that adding *{third}* {evidence}. Should the model adjust for it?"
+    )
     q.choice(
-        f"A colleague finds that adding *{third}* {evidence}. Should the model adjust for it?",
+        prompt,
+        on_paper=f"{prompt} Give your reason.",
         right="confounder" if third in study.confounders else "mediator",
         reference=None,
     )
@@ -234,9 +238,9 @@ def from_odds_to_risks(rng):
 
     q = Question()
     q.say(introduce(rng, people))
-    q.say(f"""The indicator `old` is 1 for {old} of the people, and 0 for the rest. Here is the
-          report of a logistic regression. Give risk differences as treated minus untreated,
-          and as decimals, not percentages.""")
+    q.say(f"""The indicator `treated` is 1 for the treated, and `old` is 1 for {old} of the
+          people. Each is 0 otherwise. Here is the report of a logistic regression. Give risk
+          differences as treated minus untreated, and as decimals, not percentages.""")
     q.report(fit.summary().tables[1])
 
     for_old = q.number(

@@ -136,12 +136,9 @@ def choose_the_strength(rng):
             "The cross-validated deviance is not lowest there.",
         )
     q.hint("Which deviance can only rise as the penalty grows?")
-    q.step(1, f"The training deviance is {names[0]}, which is lower, and which only rises.")
-    q.step(
-        1,
-        rf"The cross-validated deviance is {names[1]}, which is lowest at "
-        rf"$\lambda = {strengths[best]}$.",
-    )
+    q.step(0, f"The training deviance is {names[0]}, which is lower, and which only rises.")
+    q.step(1, f"We choose by the cross-validated deviance, which is {names[1]}.")
+    q.step(1, rf"It is lowest at $\lambda = {strengths[best]}$.")
 
     extreme = strengths[0 if side == "weak" else -1]
     q.choice(

@@ -46,7 +46,7 @@ def judge_a_split(rng):
     q = Question()
     q.say(f"""An analyst records $y$, the number of {counted}, and $x$, the {covariate}. The
           counts are independent and Poisson. Her regression tree has one split, which asks
-          whether $x$ is at most {cut}. A leaf may be of any size.""")
+          whether $x$ is at most the threshold {cut}. A leaf may be of any size.""")
     q.table(pd.DataFrame({"x": x, "y": y}))
 
     def their_gain():
@@ -95,12 +95,12 @@ def judge_a_split(rng):
     q.step(1, f"This value goes right. The forecast is the average of that leaf, {forecast}.")
 
     if searched:
-        how = "She tried every threshold on these data, and kept the one with the largest gain."
+        how = f"She tried every threshold on these data, and {cut} gave the largest gain."
         why = (
             "The largest of several gains tends to be larger than the gain of one fixed split."
         )
     else:
-        how = "She took the threshold from an earlier study, before she saw these data."
+        how = f"She took the threshold {cut} from an earlier study, before she saw these data."
         why = (
             "The threshold was fixed in advance, so this is an ordinary likelihood-ratio test."
         )
