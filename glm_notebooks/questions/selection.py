@@ -34,8 +34,12 @@ def plan(which: list[str], minutes: int | None, seed: int) -> Plan:
 
     minutes = minutes or max(USUAL_MINUTES, _time_for(named))
     pool = [kind for kind in offered if kind not in named and not kind.computer]
+    sources = {kind.source for kind in pool}
+    lessons = [lesson for lesson in bank.course_files() if lesson in sources]
     rng = np.random.default_rng(seed)
-    trials = [_fill(named, pool, minutes, rng) for _ in range(TRIALS)]
+    trials = [_fill(named, pool, lessons, minutes, rng) for _ in range(TRIALS)]
+    # Of the trials that fill the time, keep the most even.
+    trials.sort(key=lambda kinds: _unevenness(kinds, lessons))
     chosen = max(trials, key=lambda kinds: min(_needed(kinds), FULL * minutes))
     if not chosen:
         raise ClassroomError(f"No question of these fits on a paper of {minutes} minutes.")
@@ -52,6 +56,12 @@ def _needed(kinds: list[Kind]) -> int:
 
 def _time_for(kinds: list[Kind]) -> int:
     return 5 * math.ceil(_needed(kinds) / 5)
+
+
+def _unevenness(kinds: list[Kind], lessons: list[str]) -> int:
+    """How many more questions one lesson has than another, at the most."""
+    counts = [sum(kind.source == lesson for kind in kinds) for lesson in lessons]
+    return max(counts, default=0) - min(counts, default=0)
 
 
 def _refuse_what_cannot_be_set(named: list[Kind], minutes: int | None) -> None:
@@ -71,9 +81,14 @@ def _refuse_what_cannot_be_set(named: list[Kind], minutes: int | None) -> None:
 
 
 def _fill(
-    named: list[Kind], pool: list[Kind], minutes: int, rng: np.random.Generator
+    named: list[Kind],
+    pool: list[Kind],
+    lessons: list[str],
+    minutes: int,
+    rng: np.random.Generator,
 ) -> list[Kind]:
-    """Take a lecturer's own first. Then spread over the lessons, and then over the skills."""
+    """Take a lecturer's own first. Then spread over lessons, their thirds, and skills."""
+    third_of = {lesson: 3 * at // len(lessons) for at, lesson in enumerate(lessons)}
     chosen = list(named)
     waiting = [pool[at] for at in rng.permutation(len(pool))]
     while True:
@@ -86,9 +101,15 @@ def _fill(
         if not waiting:
             return chosen
         sources = Counter(kind.source for kind in chosen)
+        thirds = Counter(third_of.get(kind.source) for kind in chosen)
         skills = Counter(kind.skill for kind in chosen)
         ranks = [
-            (kind.source in bank.course_files(), sources[kind.source], skills[kind.skill])
+            (
+                kind.source in lessons,
+                sources[kind.source],
+                thirds[third_of.get(kind.source)],
+                skills[kind.skill],
+            )
             for kind in waiting
         ]
         chosen.append(waiting.pop(ranks.index(min(ranks))))

@@ -67,6 +67,24 @@ def test_a_paper_fits_its_time_and_no_question_gives_another_away(minutes):
             assert not one.asks & (other.tells | other.asks)
 
 
+@pytest.mark.parametrize("minutes", [30, 120])
+def test_a_paper_with_fewer_questions_than_lessons_samples_the_whole_range(minutes):
+    for seed in range(10):
+        lessons = [int(kind.source) for kind in selection.plan(["1-33"], minutes, seed).kinds]
+        assert len(set(lessons)) == len(lessons)
+        thirds = [sum(first <= at < first + 11 for at in lessons) for first in (1, 12, 23)]
+        assert max(thirds) - min(thirds) <= 2 and min(thirds) > 0
+
+
+@pytest.mark.parametrize(("first", "last", "minutes"), [(11, 21, 120), (1, 10, 90)])
+def test_no_lesson_has_two_more_questions_than_another(first, last, minutes):
+    for seed in range(10):
+        kinds = selection.plan([f"{first}-{last}"], minutes, seed).kinds
+        lessons = [int(kind.source) for kind in kinds]
+        counts = [lessons.count(lesson) for lesson in range(first, last + 1)]
+        assert max(counts) - min(counts) <= 1
+
+
 def test_a_lecturers_own_questions_and_named_ones_come_first(tmp_path):
     words = ["5", "5:rate_ratio", str(own_file(tmp_path))]
     for seed in range(5):
