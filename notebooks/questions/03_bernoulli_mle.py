@@ -323,15 +323,18 @@ def faulty_summary(rng):
     q.hint("Ask what would change if the study were repeated, and what would stay fixed.")
 
     factor = pick(rng, [3, 4, 5])
+    from_printed = factor**2 * (s / n) * (1 - s / n) / round(se, 3) ** 2
     size = q.number(
         f"A new study should have a standard error that is $1/{factor}$ of ours. How many "
         "observations does it need in all, if its estimate is the same as ours?",
         lambda: factor**2 * n,
         decimals=0,
         reference=lambda: samplesize_confint_proportion(s / n, (high - low) / 2 / factor),
+        tolerance=abs(from_printed - factor**2 * n) + 0.005 * from_printed,
     )
     q.hint("How does a standard error depend on the number of observations?")
     q.slip(factor * n, "The standard error falls only with the square root of $n$.")
     q.step(1, r"The standard error is proportional to $1 / \sqrt{n}$.")
     q.step(1, rf"So the study needs ${factor}^2 \times {n} = {size}$ observations.")
+    q.step(0, "Working from the rounded standard error is right too, and gives nearly this.")
     return q

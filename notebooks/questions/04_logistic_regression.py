@@ -245,6 +245,7 @@ def derive_the_score(rng):
         lambda: np.sum((y - 0.5) * column(x)),
         decimals=1,
         reference=lambda: model.score([0.0])[0],
+        tolerance=0.01,  # the answer is exact
     )
     q.hint("Which probability has log-odds of 0?")
     q.slip(np.sum(y * column(x)), "Log-odds of 0 are a probability of a half, and not of 0.")

@@ -239,7 +239,7 @@ def read_the_ellipse(rng):
             f"Measure along the axis of the {name}, from the dot to the furthest point.",
         )
     q.hint("A move of one standard error gives a drop of 0.5, if the other may move too.")
-    q.step(1, "The standard error is the furthest that the ellipse reaches from the dot.")
+    q.step(1, f"We measure how far the ellipse reaches from the dot, along the {name}'s axis.")
     q.step(
         1,
         f"The {name} goes from {centre[which]:.1f} up to {centre[which] + se[which]:.1f}, "

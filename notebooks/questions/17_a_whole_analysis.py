@@ -44,7 +44,7 @@ STUDIES = [
             "school marks": "Students with good school marks join more often, and what they "
             "learnt at school helps in the exam.",
             "travel time": "A long journey keeps students from joining, and it leaves them "
-            "less time to revise.",
+            "less time to revise, which makes failure more likely.",
             "family income": "Poorer students join less often, and money worries make "
             "failure more likely.",
         },

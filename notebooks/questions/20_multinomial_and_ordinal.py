@@ -60,15 +60,7 @@ def three_categories(rng):
         f"{introduce(story)} A multinomial logistic regression, with {names[0]} as its "
         "baseline, gives these estimates."
     )
-    q.table(
-        pd.DataFrame(
-            {
-                "category": names[1:],
-                "intercept": [f"{a1:.4f}", f"{a2:.4f}"],
-                "slope": [f"{b1:.4f}", f"{b2:.4f}"],
-            }
-        )
-    )
+    q.table(pd.DataFrame({"category": names[1:], "intercept": [a1, a2], "slope": [b1, b2]}))
 
     probability = q.number(
         f"What is the fitted probability of {names[k]} at $x = {place}$?",

@@ -300,16 +300,16 @@ def who_chose_and_who_judged(rng):
     )
 
     q.choice(
-        "Is the reported number a fair guide to the error rate on new data?",
+        "As a guide to the error rate on new data, is the reported number fair?",
         on_paper="""As a guide to the error rate on new data, is the reported number fair, or
         does it tend to be too high or too low? Give your reason.""",
         right=truth,
         reference=None,
     )
     look = "Follow the rows on which the number is measured. What else were they used for?"
-    q.option("fitted", "No, it is too low. Each row was predicted by a fit that saw it.", look)
-    q.option("chose", "No, it is too low. The rows were held out, but chose the model.", look)
-    q.option("fair", "Yes. No row helped to fit or choose the model that predicted it.", look)
+    q.option("fitted", "It is too low. Each row was predicted by a fit that saw it.", look)
+    q.option("chose", "It is too low. The rows were held out, but chose the model.", look)
+    q.option("fair", "It is fair. No row helped to fit or choose its own model.", look)
     q.hint("A row can help to build a model by being fitted, or by guiding a choice.")
     used, result = {
         "fitted": (

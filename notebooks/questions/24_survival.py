@@ -9,7 +9,7 @@ from glm_notebooks.questions import Question, pick, question, require
 
 # Who is followed, the event, the unit of time, and a second group.
 STORIES = [
-    ("patients", "a relapse", "week", "Patients on another drug"),
+    ("patients", "a relapse", "week", "Patients at another hospital"),
     ("pumps", "a breakdown", "month", "Pumps of another make"),
     ("customers", "the end of their contract", "month", "Customers with another contract"),
     ("unemployed people", "the start of a job", "week", "People in another town"),

@@ -88,17 +88,16 @@ def one_reading(rng):
         ("the length scale were half as long", "wider", "$k$ falls, so we learn less."),
         (r"$\sigma$ were half as large", "narrower", "$A$ falls, so we learn more."),
         (r"$\sigma$ were twice as large", "wider", "$A$ rises, so we learn less."),
-        (f"the reading were {further}", "same", "the variance does not depend on $y$."),
-        (f"the reading were {level}", "same", "the variance does not depend on $y$."),
+        (f"the reading were {further}", "same", "The variance does not depend on $y$."),
+        (f"the reading were {level}", "same", "The variance does not depend on $y$."),
     ]
-    change, effect, reason = pick(rng, changes)
+    change, effect, why = pick(rng, changes)
     q.choice(
         f"""Suppose that {change}, and that all the other given numbers stayed the same. What
         would happen to the credible interval for the curve at that point?""",
         right=effect,
         reference=None,
     )
-    why = f"With this change, {reason}"
     q.option("narrower", "It would be narrower.", why)
     q.option("wider", "It would be wider.", why)
     q.option("same", "It would keep its width.", why)
