@@ -21,6 +21,10 @@ def run_all_and_each_explorer_again(lesson):
 
         for _, code in code_cells(lesson):
             found += [(code, explorer, picture(explorer)) for explorer in shown_by(code)]
+        # Look now, because running an explorer's cell again would put its names back.
+        for _, explorer, first in found:
+            explorer.redraw()
+            assert picture(explorer) == first, "A later cell sets a name it uses. Rename one."
         return [(explorer, first, *shown_by(code)) for code, explorer, first in found]
 
 
@@ -28,10 +32,6 @@ def run_all_and_each_explorer_again(lesson):
 def test_explorers_work_at_every_corner_and_can_be_run_again(lesson):
     for explorer, first_picture, again in run_all_and_each_explorer_again(lesson):
         assert picture(again) == first_picture, "Run again, its cell differs. Seed its draws."
-        explorer.redraw()
-        assert picture(explorer) == first_picture, (
-            "A later cell sets a name it uses. Rename one."
-        )
 
         ends = {name: positions(control, 2) for name, control in explorer.controls.items()}
         pictures = {}
