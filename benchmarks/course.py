@@ -61,7 +61,8 @@ def main() -> None:
     for lesson in LESSONS:
         sweeps = [moves(explorer) for explorer, _ in explorers_of(lesson)]
         cells = ", ".join(f"{median(times):.0f} ({max(times):.0f})" for times in sweeps)
-        print(f"| {lesson.stem} | {run_all(lesson):.1f} s | {cells} ms |", flush=True)
+        seconds = median(run_all(lesson) for _ in range(3))
+        print(f"| {lesson.stem} | {seconds:.1f} s | {cells} ms |", flush=True)
 
 
 if __name__ == "__main__":

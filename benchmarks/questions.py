@@ -54,8 +54,15 @@ def time_jupyterlab() -> None:
     notebook = new_notebook(cells=[new_code_cell(code)], metadata={"kernelspec": KERNEL})
     with TemporaryDirectory() as folder:
         nbformat.write(notebook, Path(folder, "practice.ipynb"))
+        for name in ["first", "plain"]:
+            plain = new_notebook(metadata={"kernelspec": KERNEL})
+            nbformat.write(plain, Path(folder, f"{name}.ipynb"))
         with browser.jupyterlab(Path(folder)) as address, browser.chromium() as page:
-            browser.open_notebook(page, address.format("practice.ipynb"))
+            browser.open_notebook(page, address.format("first.ipynb"))  # to fill the caches
+            for name in ["plain", "practice"]:
+                start = time.perf_counter()
+                browser.open_notebook(page, address.format(f"{name}.ipynb"))
+                print(f"{time.perf_counter() - start:6.2f} s  until a {name} notebook is ready")
 
             def seconds_to_a_question(action: str) -> float:
                 """Measured inside the page, until the last part's solution has been drawn."""
