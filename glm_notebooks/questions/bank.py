@@ -97,12 +97,13 @@ def _one_kind(request: str) -> list[Kind]:
 def _group(request: str) -> list[Kind]:
     if request.endswith(".py"):
         return load(Path(request).expanduser())
-    files = course_files()
-    wanted = [request] if request in map(_source, _all_lessons()) else _lessons(request)
-    kinds = [kind for source in wanted if source in sources() for kind in load(files[source])]
+    is_one_notebook = request in map(_source, _all_lessons())
+    wanted = [request] if is_one_notebook else _lessons(request)
+    files, available = course_files(), sources()
+    kinds = [kind for source in wanted if source in available for kind in load(files[source])]
     if not kinds:
         raise ClassroomError(
-            f"There are no questions on {request}. These have some: {', '.join(sources())}."
+            f"There are no questions on {request}. These have some: {', '.join(available)}."
         )
     return kinds
 

@@ -38,9 +38,7 @@ def plan(which: list[str], minutes: int | None, seed: int) -> Plan:
     lessons = [lesson for lesson in bank.course_files() if lesson in sources]
     rng = np.random.default_rng(seed)
     trials = [_fill(named, pool, lessons, minutes, rng) for _ in range(TRIALS)]
-    # Of the trials that fill the time, keep the most even.
-    trials.sort(key=lambda kinds: _unevenness(kinds, lessons))
-    chosen = max(trials, key=lambda kinds: min(_needed(kinds), FULL * minutes))
+    chosen = max(trials, key=lambda kinds: _merit(kinds, lessons, minutes))
     if not chosen:
         raise ClassroomError(f"No question of these fits on a paper of {minutes} minutes.")
     chosen.sort(key=offered.index)
@@ -58,10 +56,12 @@ def _time_for(kinds: list[Kind]) -> int:
     return 5 * math.ceil(_needed(kinds) / 5)
 
 
-def _unevenness(kinds: list[Kind], lessons: list[str]) -> int:
-    """How many more questions one lesson has than another, at the most."""
+def _merit(kinds: list[Kind], lessons: list[str], minutes: int) -> tuple[float, int]:
+    """A paper should fill its time. Among those that do, the most even is the best."""
+    filled = min(_needed(kinds), FULL * minutes)
     counts = [sum(kind.source == lesson for kind in kinds) for lesson in lessons]
-    return max(counts, default=0) - min(counts, default=0)
+    unevenness = max(counts, default=0) - min(counts, default=0)
+    return filled, -unevenness
 
 
 def _refuse_what_cannot_be_set(named: list[Kind], minutes: int | None) -> None:
