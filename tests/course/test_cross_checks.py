@@ -16,6 +16,7 @@ from statsmodels.stats.contingency_tables import StratifiedTable
 from statsmodels.stats.contrast import ContrastResults
 from statsmodels.stats.outliers_influence import MLEInfluence, OLSInfluence
 
+from glm_notebooks.contents import number_of
 from helpers.lesson import agreement
 from tools.course import CELL, LESSONS, code_cells, namespace_for
 
@@ -83,7 +84,7 @@ def assert_flipped_derivatives_are_named(source, names):
 
 
 # The lab and the envelopes have no number, and derive nothing.
-NUMBERED = [path for path in LESSONS if path.name[0].isdigit()]
+NUMBERED = [path for path in LESSONS if number_of(path.name) is not None]
 
 
 @pytest.mark.parametrize("lesson", NUMBERED, ids=lambda path: path.stem)
