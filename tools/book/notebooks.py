@@ -9,7 +9,7 @@ from nbformat import NotebookNode
 from glm_notebooks.sheets.markers import without_markers
 from glm_notebooks.sheets.sheet import TEXT_STUB
 from tools.book.explorers import ByCell
-from tools.book.pages import PARTS, Cells, Page, alt_text, page_of
+from tools.book.pages import PARTS, Cells, Page, alt_text, page_of, pictures_of
 from tools.contents import Contents
 from tools.course import read
 
@@ -20,16 +20,13 @@ HEADINGS = ["h1", "h2", "h3", "h4", "h5", "h6"]
 def figures_without_alt_text(contents: Contents) -> Iterator[tuple[str, str]]:
     for name in (name for name in contents.names if name.endswith(".ipynb")):
         for number, cell in enumerate(read(contents.root / name).cells, start=1):
-            outputs = cell.get("outputs", [])
-            if any("image/png" in out.get("data", {}) and not alt_text(out) for out in outputs):
-                yield (
-                    name,
-                    (
-                        f"{name}, cell {number}, which begins {cell.source[:40]!r}: a "
-                        "figure has no alt text. Show it with "
-                        'plots.show(fig, "its point"), then run the notebook and save it.'
-                    ),
+            if not all(alt_text(picture) for picture in pictures_of(cell)):
+                problem = (
+                    f"{name}, cell {number}, which begins {cell.source[:40]!r}: a "
+                    "figure has no alt text. Show it with "
+                    'plots.show(fig, "its point"), then run the notebook and save it.'
                 )
+                yield name, problem
 
 
 def lesson(contents: Contents, name: str, explorers: ByCell, site: Path) -> Page:

@@ -28,6 +28,7 @@ TEMPLATES = Environment(
 )
 PARTS: Any = TEMPLATES.get_template("parts.html").module
 DECKS = "notebooks/slides/"
+QUESTION = "**Check yourself.**"
 
 
 def address_of(name: str) -> str:
@@ -146,14 +147,14 @@ class Cells:
             is_folded = cell.metadata.get("jupyter", {}).get("source_hidden", False)
             html = PARTS.code(coloured(cell.source, "ipython3"), is_folded) if code else ""
             # An explorer takes the place of its still, which is its cell's last picture.
-            pictures = [out for out in cell.outputs if "image/png" in out.get("data", {})]
+            pictures = pictures_of(cell)
             live = dict(zip(map(id, pictures[::-1]), explorers[::-1], strict=False))
             html = "".join(
                 [html, *(self.output(out, live.get(id(out))) for out in cell.outputs)]
             )
         else:
             return ""
-        is_question = cell.source.startswith("**Check yourself.**")
+        is_question = cell.source.startswith(QUESTION)
         return PARTS.cell(self.name, number, html, is_question)
 
     def output(self, output: NotebookNode, explorer: dict[str, Any] | None) -> str:
@@ -171,10 +172,24 @@ class Cells:
             return PARTS.output(forms["text/html"])
         if "text/markdown" in forms:
             return prose(forms["text/markdown"], in_notebook=True)
-        text = output.get("text") or forms.get("text/plain") or output.get("evalue", "")
-        # A line too long for any table is a sentence, such as an error's message.
-        is_prose = any(len(line) > 100 for line in text.splitlines())
+        text = text_of(output)
+        is_prose = has_sentence(text.splitlines())
         return PARTS.output(f"<pre{' class=wraps' if is_prose else ''}>{escape(text)}</pre>")
+
+
+def pictures_of(cell: NotebookNode) -> list[NotebookNode]:
+    return [out for out in cell.get("outputs", []) if "image/png" in out.get("data", {})]
+
+
+def text_of(output: NotebookNode) -> str:
+    """What was printed, or a value as plain text, or an error's message."""
+    forms = output.get("data", {})
+    return output.get("text") or forms.get("text/plain") or output.get("evalue", "")
+
+
+def has_sentence(lines: list[str]) -> bool:
+    """A line too long for any table is a sentence, such as an error's message."""
+    return any(len(line) > 100 for line in lines)
 
 
 def alt_text(output: NotebookNode) -> str:

@@ -11,10 +11,17 @@ from nbformat import NotebookNode
 
 from tools.book import BookError
 from tools.book.explorers import ByCell
-from tools.book.pages import Cells, coloured, prose
+from tools.book.pages import (
+    QUESTION,
+    Cells,
+    coloured,
+    has_sentence,
+    pictures_of,
+    prose,
+    text_of,
+)
 from tools.course import read
 
-QUESTION = "**Check yourself.**"
 Item = TypeVar("Item")
 
 
@@ -51,20 +58,16 @@ class Lesson:
         return kinds[kind](self.cells[words[0]], "".join(words[1:]))
 
     def _figure(self, cell: NotebookNode, which: str) -> Taken:
-        return Taken(self.renderer.output(_one(_pictures(cell), which, "figure"), None))
+        return Taken(self.renderer.output(_one(pictures_of(cell), which, "figure"), None))
 
     def _explorer(self, cell: NotebookNode, which: str) -> Taken:
         # The stills of a cell's explorers are its last pictures.
         number = cell.source.count("explore(")
-        stills = _pictures(cell)[-number:] if number else []
+        stills = pictures_of(cell)[-number:] if number else []
         still = _one(stills, which, "explorer")
         if live := self.explorers.get(cell.id):
             return Taken(self.renderer.output(still, _one(live, which, "explorer")))
         return Taken(f'<div class="still">{self.renderer.output(still, None)}</div>')
-
-
-def _pictures(cell: NotebookNode) -> list[NotebookNode]:
-    return [out for out in cell.get("outputs", []) if "image/png" in out.get("data", {})]
 
 
 def _in_prose(cell: NotebookNode, selector: str) -> list[str]:
@@ -90,7 +93,7 @@ def _code(cell: NotebookNode, which: str) -> Taken:
 
 def _output(cell: NotebookNode, which: str) -> Taken:
     """What a cell printed. If it shows a table, the table alone."""
-    outputs = [out for out in cell.get("outputs", []) if out not in _pictures(cell)]
+    outputs = [out for out in cell.get("outputs", []) if out not in pictures_of(cell)]
     forms = [out.get("data", {}) for out in outputs]
     html = BeautifulSoup("".join(form.get("text/html", "") for form in forms), "html.parser")
     if html.table:
@@ -101,15 +104,11 @@ def _output(cell: NotebookNode, which: str) -> Taken:
                 row.decompose()
         html.table["class"] = "printed"
         return Taken(str(html.table))
-    texts = [
-        out.get("text") or form.get("text/plain") or out.get("evalue", "")
-        for out, form in zip(outputs, forms, strict=True)
-    ]
+    texts = [text_of(out) for out in outputs]
     if not any(texts):
         raise BookError("that cell prints nothing.")
     lines = _some([line for text in texts for line in text.splitlines()], which)
-    # A line too long for any table is a sentence, such as an error's message.
-    style = "printed wraps" if any(len(line) > 100 for line in lines) else "printed"
+    style = "printed wraps" if has_sentence(lines) else "printed"
     text = escape("\n".join(lines))
     return Taken(f'<pre class="{style}">{text}</pre>')
 
