@@ -8,7 +8,7 @@ WRONG = {
     ],
     "plates": [
         (" * (1 - mu)", "", "Poisson variance"),
-        ("(len(mu) - p)", "len(mu)", "groups less p"),
+        ("(len(mu) - p)", "len(mu)", "groups minus p"),
     ],
     "at_work": [
         ("kappa, r", "1 / kappa, r", "1 / alpha"),
