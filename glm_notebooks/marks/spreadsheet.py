@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import zip_longest
 
 from glm_notebooks.errors import ClassroomError
@@ -32,9 +33,13 @@ class Table:
     header: list[str]
     rows: Rows  # each as long as the header
 
+    @cached_property
+    def _folded_header(self) -> list[str]:
+        return [folded(title) for title in self.header]
+
     def column(self, *titles: str) -> int | None:
         """The place of the first of these titles that it has, however that is retyped."""
-        found = [folded(title) for title in self.header]
+        found = self._folded_header
         return next((found.index(t) for t in map(folded, titles) if t in found), None)
 
     def cell(self, row: int, *titles: str) -> str:
