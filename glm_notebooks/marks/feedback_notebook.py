@@ -6,10 +6,8 @@ from glm_notebooks.marks.rendering import with_line_breaks
 from glm_notebooks.marks.spreadsheet import number
 from glm_notebooks.marks.standing import Mark, Student
 from glm_notebooks.marks.store import Store
-from glm_notebooks.sheets.notebook import Cell, as_file, attachments, new_cell, new_notebook
+from glm_notebooks.sheets.notebook import Cell, as_file, attachments, new_cell, python_notebook
 from glm_notebooks.submissions.findings import ShownCell
-
-_KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
 
 def feedback_notebook(store: Store, student: Student) -> bytes:
@@ -30,8 +28,7 @@ def feedback_notebook(store: Store, student: Student) -> bytes:
             cells.append(_text(f"## {former.question} (not counted)\n\n{comment}"))
     if elsewhere := _work(store.work(student.key, "")):
         cells += [_text("## Elsewhere in the notebook"), *elsewhere]
-    numbered = [cell | {"id": f"cell-{at}"} for at, cell in enumerate(cells)]
-    return as_file(new_notebook(numbered, {"kernelspec": _KERNEL}))
+    return as_file(python_notebook(cells))
 
 
 def _text(source: str, pictures: dict[str, str] | None = None) -> Cell:

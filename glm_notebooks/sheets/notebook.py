@@ -11,6 +11,7 @@ from glm_notebooks.errors import ClassroomError
 Notebook = dict[str, Any]
 Cell = dict[str, Any]
 _PICTURES = ("image/png", "image/jpeg", "image/gif", "image/svg+xml")
+_KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
 
 def read_notebook(content: bytes) -> Notebook:
@@ -82,3 +83,9 @@ def new_cell(kind: str, cell_id: str, source: str, **metadata: Any) -> Cell:
 
 def new_notebook(cells: list[Cell], metadata: dict[str, Any]) -> Notebook:
     return {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
+
+
+def python_notebook(cells: list[Cell]) -> Notebook:
+    """One for the usual kernel, in which each cell's id is its place."""
+    numbered = [cell | {"id": f"cell-{at}"} for at, cell in enumerate(cells)]
+    return new_notebook(numbered, {"kernelspec": _KERNEL})

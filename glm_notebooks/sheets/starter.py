@@ -1,7 +1,7 @@
 """Build a sheet, so that nobody has to type nbgrader's cell metadata."""
 
 from glm_notebooks.errors import ClassroomError
-from glm_notebooks.sheets.notebook import Cell, Notebook, new_cell, new_notebook
+from glm_notebooks.sheets.notebook import Cell, Notebook, new_cell, python_notebook
 
 Exercises = list[tuple[str, float]]  # names and points
 
@@ -29,7 +29,6 @@ _SCHEME = """<!-- === BEGIN MARK SCHEME === -->
 **Mark scheme** (only markers see it). Full points for naming outliers or skew.
 
 <!-- === END MARK SCHEME === -->"""
-_KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
 
 def code_exercise(name: str, task: str, answer: str, check: str, points: float) -> list[Cell]:
@@ -52,8 +51,7 @@ def written_exercise(
 
 def new_sheet(title: str, set_up: str, cells: list[Cell]) -> Notebook:
     cells = [new_cell("markdown", "", f"# {title}"), new_cell("code", "", set_up), *cells]
-    numbered = [cell | {"id": f"cell-{number}"} for number, cell in enumerate(cells)]
-    return new_notebook(numbered, {"kernelspec": _KERNEL})
+    return python_notebook(cells)
 
 
 def example_sheet(title: str, code: Exercises, written: Exercises) -> Notebook:
