@@ -77,8 +77,8 @@ def keys_file(sheet: Sheet) -> str:
     return f"{sheet.path.stem}.checks.json"
 
 
-def answer_names(sheet: Sheet) -> set[str]:
-    answers = (cell for cell in sheet.cells if cell.is_code and cell.is_answer)
+def answer_names(cells: list[SheetCell]) -> set[str]:
+    answers = (cell for cell in cells if cell.is_code and cell.is_answer)
     return {name for cell in answers for name in binds(parse(cell.source))}
 
 
@@ -90,7 +90,7 @@ def _check_text(cell: SheetCell, sheet: Sheet, in_course: bool) -> str:
         return f'{cell.public}\nprint("✓ Right{more}.")'
     if in_course:
         return f'check_exercise("{sheet.path.stem}", "{cell.name}", globals())'
-    calls = without_oracles(cell.public, answer_names(sheet))
+    calls = without_oracles(cell.public, answer_names(sheet.cells))
     more = "\n# More is tested in grading." if HIDDEN_TESTS in cell.source else ""
     return f'check = recorded({_quoted(keys_file(sheet))}, "{cell.name}")\n{calls}{more}'
 

@@ -103,7 +103,7 @@ class Failure:
         if name in self._names_asked_for():
             if not any(binds(parse(piece.source)) for piece in self.code):
                 return ""  # it is under no other name either
-        elif name in answer_names(self.sheet):
+        elif name in answer_names(self.sheet.cells):
             return ""  # an earlier answer is missing
         return f"needs {name!r}, which the notebook does not define"
 
@@ -133,7 +133,7 @@ class Failure:
         work = [piece for piece in self.matched.pieces if piece.is_own_work]
         places = (self.check.question, ELSEWHERE)
         near = [p for p in work if p.question in places and not p.has_left_the_sheet]
-        used = set(answer_names(self.sheet)) - asked_for
+        used = answer_names(self.sheet.cells) - asked_for
         for piece in work:
             if piece.is_code and piece not in near:
                 used |= reads(parse(piece.source))
@@ -178,9 +178,7 @@ class Failure:
         return "passed" if is_visible and self.check.node.get("execution_count") else ""
 
     def _names_asked_for(self) -> set[str]:
-        cells = self.sheet.questions[self.check.question].cells
-        answers = [cell for cell in cells if cell.is_answer and cell.is_code]
-        return {name for cell in answers for name in binds(parse(cell.source))}
+        return answer_names(self.sheet.questions[self.check.question].cells)
 
 
 def _leniently(piece: Piece) -> Step:
