@@ -125,8 +125,7 @@ class Spreadsheet:
 
     def _find(self, names: list[str]) -> str:
         """The one student to whom all of these names lead, as far as they are known."""
-        matches = [self.keys[name] or self.keys[_loosely(name)] for name in names]
-        matches = [keys for keys in matches if keys]
+        matches = [keys for keys in map(self._keys_of, names) if keys]
         if not matches:
             return ""
         shared = set.intersection(*matches)
@@ -144,13 +143,13 @@ class Spreadsheet:
         for title in _NAMES:
             name = "" if title in self.questions else row.get(title, "")
             words = _loosely(name).removeprefix("~").split()
-            if words and known and not self._is_known(name) and known.isdisjoint(words):
+            if words and known and not self._keys_of(name) and known.isdisjoint(words):
                 raise ClassroomError(
                     f"it names {name!r}, but its id is that of {student.name!r}"
                 )
 
-    def _is_known(self, name: str) -> bool:
-        return bool(self.keys[name] or self.keys[_loosely(name)])
+    def _keys_of(self, name: str) -> set[str]:
+        return self.keys[name] or self.keys[_loosely(name)]
 
     def _add(self, names: list[str]) -> str:
         if not (self.adds_students and names) or is_summary_row(names[0]):
