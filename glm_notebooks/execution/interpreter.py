@@ -7,7 +7,7 @@ import random
 import re
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from copy import deepcopy
 from dataclasses import replace
@@ -66,9 +66,7 @@ class Interpreter(InteractiveShell):
         names = self.user_ns.keys() - self.checks_ns.keys()
         shadows = {name: self.user_ns.pop(name) for name in names if hasattr(builtins, name)}
         report = self._cell(step)
-        copies: dict[int, Any] = {}
-        for name in self.user_ns.keys() - self.user_ns_hidden.keys():
-            self.checks_ns[name] = _copy(self._for_checks(self.user_ns[name]), copies)
+        self._copy_to_checks(self.user_ns.keys() - self.user_ns_hidden.keys())
         self._keep(step.gives)
         for name, value in shadows.items():
             self.user_ns.setdefault(name, value)
@@ -100,10 +98,13 @@ class Interpreter(InteractiveShell):
         return self._cell(step)
 
     def _give(self, names: Names) -> None:
-        copies: dict[int, Any] = {}
-        for name in names & self.user_ns.keys():
-            self.checks_ns[name] = _copy(self._for_checks(self.user_ns[name]), copies)
+        self._copy_to_checks(names & self.user_ns.keys())
         self._keep(names)
+
+    def _copy_to_checks(self, names: Iterable[str]) -> None:
+        copies: dict[int, Any] = {}
+        for name in names:
+            self.checks_ns[name] = _copy(self._for_checks(self.user_ns[name]), copies)
 
     def _keep(self, names: Names) -> None:
         for name in names & self.user_ns.keys():
