@@ -164,8 +164,7 @@ class Cells:
             return PARTS.explorer(explorer, root)
         if "image/png" in forms:
             png = base64.b64decode(forms["image/png"])
-            address = f"figures/{hashlib.sha256(png).hexdigest()[:16]}.png"
-            (self.site / address).write_bytes(png)
+            address = store_figure(png, self.site)
             size = int.from_bytes(png[16:20]), int.from_bytes(png[20:24])
             return PARTS.figure(root + address, alt_text(output), *size)
         if "text/html" in forms:
@@ -175,6 +174,13 @@ class Cells:
         text = text_of(output)
         is_prose = has_sentence(text.splitlines())
         return PARTS.output(f"<pre{' class=wraps' if is_prose else ''}>{escape(text)}</pre>")
+
+
+def store_figure(png: bytes, site: Path) -> str:
+    """Write a picture into the site, named by its content. Returns its address."""
+    address = f"figures/{hashlib.sha256(png).hexdigest()[:16]}.png"
+    (site / address).write_bytes(png)
+    return address
 
 
 def pictures_of(cell: NotebookNode) -> list[NotebookNode]:

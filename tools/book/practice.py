@@ -1,6 +1,5 @@
 """The practice page, whose questions are drawn now and checked by a script, and a mock exam."""
 
-import hashlib
 import json
 import re
 from pathlib import Path
@@ -15,7 +14,7 @@ from glm_notebooks.questions.display import html, image, piece
 from glm_notebooks.questions.kinds import Kind
 from glm_notebooks.questions.writing import Question
 from tools.book import BookError
-from tools.book.pages import TEMPLATES, Cells, Page, page_of, way_to_root
+from tools.book.pages import TEMPLATES, Cells, Page, page_of, store_figure, way_to_root
 from tools.contents import Contents
 from tools.course import read
 
@@ -88,9 +87,7 @@ def _version(kind: Kind, drawn: Question, site: Path) -> list[dict[str, Any]]:
     def show(block: parts.Block) -> Markup:
         if not isinstance(block, parts.Picture):
             return html(block)
-        address = f"figures/{hashlib.sha256(block.png).hexdigest()[:16]}.png"
-        write(site / address, block.png)
-        return image(block, ROOT + address)
+        return image(block, ROOT + store_figure(block.png, site))
 
     return [
         {
