@@ -47,7 +47,7 @@ def _verdict(mark: Mark) -> list[str]:
         message = "A hidden test failed." if finding.is_hidden else finding.message
         indented = "".join(f"    {line}\n" for line in message.splitlines())
         paragraphs.append(f"The check said:\n\n{indented}")
-    if mark.automatic is not None and mark.by_hand not in (None, mark.automatic):
+    if mark.is_overridden:
         paragraphs.append("This mark was given by hand, in place of the check's.")
     if mark.comment:
         paragraphs.append(f"**Comment**\n\n{with_line_breaks(mark.comment)}")

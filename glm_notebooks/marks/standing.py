@@ -80,6 +80,11 @@ class Mark:
         return None if self.finding.doubt else self.automatic
 
     @property
+    def is_overridden(self) -> bool:
+        """Whether a marker has given other points than the check did."""
+        return self.automatic is not None and self.by_hand not in (None, self.automatic)
+
+    @property
     def comment(self) -> str:
         return self.comment_entry.value if self.comment_entry else ""
 
@@ -212,7 +217,7 @@ class Student(Person):
         notes = ["marked without a notebook" if is_on_paper else self.problem or "graded"]
         notes.append(self.remarks)
         for mark in self.marks:
-            if mark.automatic is not None and mark.by_hand not in (None, mark.automatic):
+            if mark.is_overridden:
                 automatic = number(mark.automatic)
                 notes.append(f"{mark.question.name} is overridden (automatic: {automatic})")
         notes += self.doubts
