@@ -77,10 +77,8 @@ class Submission:
         for upload in sorted(self.uploads, key=lambda each: each.path):
             digest.update(upload.path.name.encode())
             if upload.is_notebook or upload.is_module:
-                with (
-                    suppress(Exception),
-                    upload.open() as file,
-                ):  # `read` will say what is wrong
+                # If it cannot be opened, `read` will say what is wrong.
+                with suppress(Exception), upload.open() as file:
                     while block := file.read(MB):
                         digest.update(block)
         return digest.hexdigest()

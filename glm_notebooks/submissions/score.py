@@ -189,9 +189,8 @@ class Scorer:
             finding.passed = not reports[piece].error
             finding.is_hidden = bool(reports[piece].is_hidden)
             if finding.passed:
-                finding.digest += (
-                    "+"  # so that a mark is looked at again if the outcome changes
-                )
+                # So that a mark is looked at again if the outcome changes.
+                finding.digest += "+"
             else:
                 failures[name] = Failure(piece, matched, reports, self.script)
                 finding.message = text(failures[name].message)
