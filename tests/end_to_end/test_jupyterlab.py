@@ -17,6 +17,15 @@ from tools.markdown import jupyter_anchor
 LESSON = "05_poisson_regression.ipynb"
 HEADING = "Explore: the Top, again"
 PIXELS = "async image => new Uint8Array(await (await fetch(image.src)).arrayBuffer()).join()"
+# JupyterLab puts cells on the page when the browser is idle. On a slow computer, that is late.
+HOLD_CELLS_BACK = """
+    const whenIdle = window.requestIdleCallback
+    const released = new Promise(release => { window.releaseCells = release })
+    window.requestIdleCallback = (...task) => {
+        released.then(() => whenIdle(...task))
+        return 0
+    }
+"""
 expect.set_options(timeout=browser.PATIENCE * 1000)
 
 
@@ -123,6 +132,43 @@ def test_sliders_have_names_and_give_way_to_a_notice_when_the_kernel_goes(lab, p
     expect(notice).to_be_visible()
     expect(cell.get_by_role("slider")).to_have_count(0)
     expect(cell.locator("img.widget-image")).to_be_visible()
+
+
+def run_before_the_cells_are_on_the_page(page, address):
+    page.add_init_script(HOLD_CELLS_BACK)
+    browser.open_notebook(page, address)
+    browser.command(page, "notebook:run-all-cells")
+    page.wait_for_function(
+        f"""{browser.PANEL}.content.widgets.some(
+            cell => !cell.node.isConnected
+                && cell.outputArea?.node.querySelector(".noUi-handle")
+        )"""
+    )
+
+
+def release_the_cells(page):
+    page.evaluate("releaseCells()")
+    page.wait_for_function(
+        f"{browser.PANEL}.content.widgets.every(cell => cell.node.isConnected)"
+    )
+
+
+def test_sliders_that_reach_the_page_late_have_names(lab, page):
+    run_before_the_cells_are_on_the_page(page, lab.format(LESSON))
+    release_the_cells(page)
+    expect(surface(page).get_by_role("slider", name="direction (°)")).to_be_visible()
+
+
+@pytest.mark.parametrize("ending", ["restartKernel", "shutdown"])
+def test_sliders_that_reach_the_page_after_their_kernel_has_gone_show_the_notice(
+    lab, page, ending
+):
+    run_before_the_cells_are_on_the_page(page, lab.format(LESSON))
+    page.evaluate(f"{browser.PANEL}.sessionContext.{ending}()")
+    release_the_cells(page)
+    cell = surface(page)
+    expect(cell.get_by_role("slider")).to_have_count(0)
+    expect(cell.get_by_text("no longer moves")).to_be_visible()
 
 
 def test_going_further_runs_while_collapsed_and_folded_answers_show_their_maths(lab, page):

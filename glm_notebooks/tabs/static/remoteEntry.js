@@ -17,11 +17,12 @@
   }
 
   // ipywidgets does not tie a slider to its label, so a screen reader would say only "slider".
+  // Name them all: a widget gets a class of ours, such as "explorer", only once it is on the page.
   function nameSliders() {
     function name(handle) {
-      const slider = handle.closest(".explorer .widget-slider");
-      if (!slider) return;
-      const words = slider.querySelector(".widget-label").textContent;
+      const slider = handle.closest(".widget-slider");
+      const words = slider?.querySelector(".widget-label").textContent.trim();
+      if (!words) return;
       handle.setAttribute("aria-label", words);
       slider.querySelector(".widget-readout").setAttribute("aria-label", `value of ${words}`);
     }
@@ -33,12 +34,14 @@
   }
 
   // ipywidgets marks its widgets when their kernel restarts, but not when it is shut down or changed.
-  function markStoppedExplorers(app) {
+  function markStoppedWidgets(app) {
+    const mark = (widget) => widget.classList.add("jupyter-widgets-disconnected");
     function watch(panel) {
       panel.sessionContext.kernelChanged.connect((_, { oldValue }) => {
         if (!oldValue || panel.isDisposed) return;
-        for (const explorer of panel.content.widgets.flatMap((cell) => [...cell.node.querySelectorAll(".explorer")])) {
-          explorer.classList.add("jupyter-widgets-disconnected");
+        // A cell that is not on the page yet has its outputs already, but outside its own node.
+        for (const cell of panel.content.widgets) {
+          cell.outputArea?.node.querySelectorAll(".jupyter-widgets").forEach(mark);
         }
       });
     }
@@ -48,7 +51,7 @@
   const plugins = [
     { id: "glm-notebooks-tabs:label", autoStart: true, activate: labelTabs },
     { id: "glm-notebooks-tabs:sliders", autoStart: true, activate: nameSliders },
-    { id: "glm-notebooks-tabs:stopped", autoStart: true, activate: markStoppedExplorers },
+    { id: "glm-notebooks-tabs:stopped", autoStart: true, activate: markStoppedWidgets },
   ];
   (window._JUPYTERLAB ??= {})["glm-notebooks-tabs"] = {
     init() {},
