@@ -1,8 +1,10 @@
 """A student's marks, and the one rule for uploading: a mark goes up only when it is certain."""
 
 import uuid
+from collections import Counter
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import lru_cache
 
 from glm_notebooks.marks.spreadsheet import number
 from glm_notebooks.sheets.sheet import Question
@@ -24,6 +26,8 @@ NOTE = "note"
 UNSEEN = "unseen"  # it was given before the notebook was run
 UNEDITED = "unedited"  # the same, and it is known to be an automatic mark of the first release
 EARLIER_WORK = "earlier work"  # it was typed into a spreadsheet from before a resubmission
+
+_MOST_MENDED = 3  # words of a task that may change without its marks having to wait
 
 
 def new_id() -> str:
@@ -47,6 +51,9 @@ class Entry:
     saw_draft: bool = False  # the marker knew that the work is a draft
     time: str = field(default_factory=now)
     id: str = field(default_factory=new_id)  # the same in every copy of the folder
+    # Of points, the question as it stood when they were given. The store fills these in.
+    out_of: float | None = None
+    wording: str = ""
 
     @property
     def signature(self) -> str:
@@ -109,6 +116,11 @@ class Mark:
     def _doubt_of_entry(self, given: Entry) -> str:
         if float(given.value) > self.question.points:
             return f"is marked above its maximum, which is now {number(self.question.points)}"
+        if given.out_of not in (None, self.question.points):
+            maximum = number(self.question.points)
+            return f"was marked out of {number(given.out_of)}, but is now out of {maximum}"
+        if given.wording and _is_rewritten(given.wording, self.question.wording):
+            return "was marked before its task was rewritten"
         if given.basis == self.finding.digest:
             return ""
         if self.by_hand == self.automatic:
@@ -122,6 +134,15 @@ class Mark:
     @property
     def waits(self) -> bool:
         return self.points is None or bool(self.doubt)
+
+
+@lru_cache(maxsize=256)  # a whole class has the same few tasks
+def _is_rewritten(old: str, new: str) -> bool:
+    before = Counter(old.split())
+    after = Counter(new.split())
+    removed = (before - after).total()
+    added = (after - before).total()
+    return max(removed, added) > _MOST_MENDED
 
 
 @dataclass

@@ -56,7 +56,8 @@ _TABLES = [
         student TEXT, question TEXT, cells TEXT, PRIMARY KEY (student, question))""",
     """entries (  -- of those with one student, question and kind, the last is in force
         position INTEGER PRIMARY KEY, id TEXT UNIQUE, student TEXT, question TEXT, kind TEXT,
-        value TEXT, basis TEXT, marker TEXT, saw_draft INTEGER, time TEXT)""",
+        value TEXT, basis TEXT, marker TEXT, saw_draft INTEGER, time TEXT, out_of REAL,
+        wording TEXT)""",
     """spreadsheets (  -- files that hold nothing which this store lacks
         digest TEXT PRIMARY KEY, was_imported INTEGER)""",
 ]
@@ -236,6 +237,10 @@ class Store:
         return history
 
     def add(self, entry: Entry) -> None:
+        """Points that come from a copy, or are put back, keep the question that they had."""
+        question = next((q for q in self.sheet.questions if q.name == entry.question), None)
+        if question and entry.kind == POINTS and entry.out_of is None:
+            entry = replace(entry, out_of=question.points, wording=question.wording)
         self._put("entries", **asdict(entry))
 
     def _in_force(self, key: str) -> dict[tuple[str, str], Entry]:

@@ -3,6 +3,7 @@
 import math
 import re
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import takewhile
 from pathlib import Path
 
@@ -74,6 +75,12 @@ class Question:
     points: float
     cell: SheetCell  # the check, or the cell that is marked by hand
     cells: list[SheetCell]  # from its task to its mark scheme
+
+    @cached_property
+    def wording(self) -> str:
+        """What a written question asks. For code, the check decides that."""
+        texts = [cell.public for cell in self.cells if cell.is_text]
+        return "\n".join(texts) if self.cell.is_written else ""
 
 
 class Sheet:

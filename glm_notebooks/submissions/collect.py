@@ -15,10 +15,15 @@ from typing import IO
 from glm_notebooks.errors import ClassroomError
 from glm_notebooks.files import MB
 from glm_notebooks.sheets.identity import topic
+from glm_notebooks.sheets.notebook import read_notebook
+from glm_notebooks.sheets.sheet import load_sheet
+from glm_notebooks.submissions.match_cells import Matcher
 from glm_notebooks.submissions.senders import CANVAS, MOODLE, SiteName, site_name
 
 MAX_FILES = 20_000
 MAX_UNPACKED_MB = 10_000
+_SAMPLE = 20  # students, whose notebooks show which assignment a download is of
+_SAMPLE_MB = 50  # a larger notebook is not read for that
 _CLUTTER = re.compile(r"(^|/)(\.(?!\./)|__MACOSX|__pycache__)")
 
 
@@ -125,7 +130,38 @@ def by_student(
             continue
         for key in owners:
             found.setdefault(key, Submission(key)).uploads.append(upload)
-    return sorted(found.values(), key=lambda submission: submission.key.casefold())
+    submissions = sorted(found.values(), key=lambda submission: submission.key.casefold())
+    _refuse_another_assignment(submissions, sheet, source)
+    return submissions
+
+
+def _refuse_another_assignment(
+    submissions: list[Submission], sheet: Path, source: Path
+) -> None:
+    """Its later dates would make it pass for the whole class's resubmissions."""
+    matcher = Matcher(load_sheet(str(sheet)))
+    sample = [each for each in submissions if each.main.is_notebook][:_SAMPLE]
+    others = [each for each in sample if _has_only_other_sheets(each, matcher)]
+    if 2 * len(others) > len(sample):
+        sign = (
+            f"most students sent another sheet than {sheet.name}, as in {others[0].main.path}"
+        )
+    elif not sample and len(submissions) > 1:
+        sign = "nobody sent a notebook"
+    else:
+        return
+    raise ClassroomError(
+        f"{source} seems to be of another assignment: {sign}. Nothing was changed. "
+        "Give this assignment's submissions, and the sheet that you handed out."
+    )
+
+
+def _has_only_other_sheets(submission: Submission, matcher: Matcher) -> bool:
+    notebooks = (each.read(_SAMPLE_MB) for each in submission.uploads if each.is_notebook)
+    try:
+        return all(matcher.is_another_sheet(read_notebook(each)) for each in notebooks)
+    except Exception:  # grading will say what is wrong with the file
+        return False
 
 
 def _with_sender(upload: Upload, canvas_users: set[str]) -> Upload:

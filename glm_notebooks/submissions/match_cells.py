@@ -124,6 +124,16 @@ class Matcher:
         self._restore_checks(pieces)
         return Matched([piece for piece in pieces if _has_a_part(piece)], absent, is_sure)
 
+    def is_another_sheet(self, notebook: Notebook) -> bool:
+        """Whether it has other tasks, and with them another title or other exercises."""
+        try:
+            matched = self.match(notebook)
+        except ClassroomError:
+            return True
+        lacks_ours = 2 * len(matched.absent) >= len(self.sheet.questions)
+        has_others = any(piece.has_left_the_sheet for piece in matched.pieces)
+        return not matched.is_sure and lacks_ours and has_others
+
     def _is_sure(self, notebook: Notebook) -> bool:
         """Whether it has most of the tasks. If not, and it has another title, this raises."""
         text = plain(" ".join(cell["source"] for cell in notebook["cells"]))

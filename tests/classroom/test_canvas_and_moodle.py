@@ -150,6 +150,46 @@ def test_an_older_download_does_not_undo_a_resubmission(
         assert [words for words in ("Resubmitted", "Passed over") if words in printed] == said
 
 
+def with_other_exercises(title):
+    text = nbformat.writes(Work("Snow").edit(0, f"# {title}").notebook)
+    return text.replace("mean", "depth").replace("wettest", "deepest").replace("spread", "melt")
+
+
+@pytest.mark.parametrize(
+    ("name", "work"),
+    [
+        ("S{n}_{n}_assignsubmission_file/week2.ipynb", Work("Snow")),
+        ("S{n}_9{n}_assignsubmission_file/week2.ipynb", Work("Snow")),
+        ("s{n}_{n}_60{n}_week2.ipynb", Work("Snow")),
+        ("s{n}.ipynb", Work("Snow")),
+        ("s{n}.ipynb", with_other_exercises("Rain")),
+        ("S{n}_{n}_assignsubmission_file/essay.pdf", "%PDF"),
+    ],
+    ids=["Moodle", "other participant ids", "Canvas", "plain", "same title", "essays"],
+)
+def test_another_assignments_download_changes_nothing(tmp_path, capsys, name, work):
+    download(tmp_path, {f"S{n}_{n}_assignsubmission_file/week1.ipynb": Work() for n in (1, 2)})
+    mark_the_written_question(out := grade_download(tmp_path))
+    before = {path: path.read_bytes() for path in out.rglob("*") if path.is_file()}
+    files = {name.format(n=n): work for n in (1, 2)}
+    if name.endswith(".ipynb"):  # someone always sends last week's
+        files[name.format(n=3)] = Work()
+    download(tmp_path, files, day=8)
+    assert grade(tmp_path, source="submissions.zip") == 1
+    assert "another assignment" in capsys.readouterr().err
+    assert {path: path.read_bytes() for path in out.rglob("*") if path.is_file()} == before
+
+
+def test_other_notebooks_beside_the_right_one_do_not_stop_the_grading(tmp_path):
+    files = {
+        f"S1_1_assignsubmission_file/{title}.ipynb": Work(title)
+        for title in ("Hail", "Rain", "Snow")
+    }
+    download(tmp_path, files | {"S2_2_assignsubmission_file/week2.ipynb": Work("Snow")})
+    grade_download(tmp_path)
+    assert totals(tmp_path) == {"S1_1": "7", "S2_2": ""}
+
+
 def test_canvas_s_numbers_show_an_older_file_that_was_never_graded(tmp_path):
     download(tmp_path, {"leeann_LATE_11_600_week1.ipynb": Work()})
     assert grade(tmp_path, source="submissions.zip") == 0

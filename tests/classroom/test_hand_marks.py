@@ -1,5 +1,7 @@
 """Marks that are given by hand count, nothing loses them, and stale ones wait."""
 
+import shutil
+
 import nbformat
 import pytest
 from classroom_kit import (
@@ -29,7 +31,10 @@ def test_typed_marks_count_and_survive_everything(out, tmp_path):
     assert grade(tmp_path) == grade(tmp_path, source="late") == 0
     assert totals(tmp_path) == {"007": "10", "cy": "7", "on paper": "1", "Zoë": "9"}
     row = read_grades(out)["Zoë"]
-    assert row["status"] == "graded; mean is overridden (automatic: 0)"
+    assert row["status"] == (
+        "graded; mean is overridden (automatic: 0); "
+        "why was marked out of 3, but is now out of 5"
+    )
     assert row["notes"] == "see me"
     page = (out / "feedback" / "007.html").read_text(encoding="utf-8")
     assert "10 of 12 points" in page and "<msup>" in page and "model reason" not in page
@@ -54,6 +59,44 @@ def test_marks_from_before_a_change_are_not_final(out, tmp_path, changed):
     assert not stored(out, "007").is_finished
     assert grade(tmp_path) == 0
     assert stored(out, "007").is_finished and totals(tmp_path)["007"] == "10"
+
+
+def grade_with_another_why(folder, points=3, task="## Rain: say why"):
+    sheet = rain_sheet()
+    sheet.cells[-2].metadata.nbgrader.points = points
+    sheet.cells[-3].source = task
+    nbformat.write(sheet, folder / "week1.ipynb")
+    assert grade(folder) == 0
+
+
+@pytest.mark.parametrize(
+    ("change", "doubt"),
+    [
+        ({"points": 6}, "why was marked out of 3, but is now out of 6"),
+        ({"points": 2}, "why was marked out of 3, but is now out of 2"),
+        (
+            {"task": "## Rain: derive the variance of the total"},
+            "why was marked before its task was rewritten",
+        ),
+    ],
+)
+def test_a_mark_waits_once_its_question_has_changed(out, tmp_path, change, doubt):
+    copy = shutil.copytree(out, tmp_path / "copy")
+    on_the_page(out, "007", "why", points="2")
+    on_the_page(copy, "Zoë", "why", "Assistant", points="1")
+    grade_with_another_why(tmp_path, **change)
+    assert command("import", out, copy) == 0
+    assert stored(out, "007").doubts == stored(out, "Zoë").doubts == [doubt]
+    on_the_page(out, "007", "why", confirms=True)
+    assert stored(out, "007").is_finished and totals(tmp_path)["007"] == "9"
+    grade_with_another_why(tmp_path)  # as it was
+    assert stored(out, "Zoë").is_finished
+
+
+def test_a_mark_stands_when_a_slip_in_its_task_is_mended(out, tmp_path):
+    on_the_page(out, "007", "why", points="2")
+    grade_with_another_why(tmp_path, task="## Rainfall: say why.")
+    assert stored(out, "007").is_finished
 
 
 def test_a_question_that_is_renamed_keeps_its_marks(out, tmp_path):

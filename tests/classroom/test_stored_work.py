@@ -203,5 +203,6 @@ def test_a_marks_folder_takes_its_renumbered_sheet(
     assert "not counted: 'links', 'rain'" in capsys.readouterr().out
     assert row["added"] == ""
     marks = stored(out, student).marks
-    assert all("is missing from this notebook" in mark.doubt for mark in marks if mark.waits)
+    for mark in (mark for mark in marks if mark.waits):
+        assert ("task was rewritten" if mark.by_hand else "is missing from") in mark.doubt
     assert uploaded(out) == {}
