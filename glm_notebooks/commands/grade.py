@@ -76,7 +76,7 @@ def _admit_all(store: Store, uploads: list[Upload], options: Namespace) -> list[
         store.person(key)  # which refuses a mistyped name
     users = canvas_users(people, roster, uploads)
     admitted: list[Admitted] = []
-    for submission in collect.by_student(uploads, users, store.sheet.path, options.submissions):
+    for submission in collect.by_student(uploads, users, store.sheet, options.submissions):
         person = row_for(submission, people, enrolment)
         if any(each.key == person.key for each in admitted):
             raise ClassroomError(f"There are two submissions for {person.key!r}. Remove one.")

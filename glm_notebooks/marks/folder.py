@@ -65,6 +65,8 @@ def _bring_up_to_date(store: Store) -> None:
             store.create_tables()
         if version == 0 and upgrade.is_version_2(store.db):
             upgrade.from_version_2(store)
+        if version == 3:
+            upgrade.from_version_3(store)
 
 
 def _no_marks(folder: Path) -> ClassroomError:

@@ -32,7 +32,7 @@ from glm_notebooks.sheets.sheet import Sheet
 from glm_notebooks.submissions.findings import Finding, Result, ShownCell
 
 FILE = "marks.sqlite"
-VERSION = 3  # SQLite keeps it as `user_version`
+VERSION = 4  # SQLite keeps it as `user_version`
 _FELL = "passed when it was graded before, but fails now"
 
 _TABLES = [

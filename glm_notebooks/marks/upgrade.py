@@ -1,7 +1,8 @@
 """Every migration of what an earlier release stored.
 
 Version 1 (0.1.0) kept its marks in grades.csv alone. Version 2 (0.2.0) kept them in one table
-of marks.sqlite, as JSON. The files that it read stay in the folder.
+of marks.sqlite, as JSON. Version 3 did not record the question for which a mark was given.
+The files that an upgrade reads stay in the folder.
 """
 
 import hashlib
@@ -261,3 +262,19 @@ def _version_2_finding(answer: dict[str, Any]) -> Finding:
         is_hidden=answer["is_hidden"],
         doubt="" if is_expected else answer["remark"],
     )
+
+
+# Version 3
+
+
+def from_version_3(store: Store) -> None:
+    """Its marks count as given for the sheet that was last graded."""
+    store.db.execute("ALTER TABLE entries ADD COLUMN out_of REAL")
+    store.db.execute("ALTER TABLE entries ADD COLUMN wording TEXT DEFAULT ''")
+    questions = store.sheet.questions if store.load_sheet() else []
+    for question in questions:
+        store.db.execute(
+            "UPDATE entries SET out_of = ?, wording = ? WHERE question = ? AND kind = ?",
+            [question.points, question.wording, question.name, POINTS],
+        )
+    store.db.execute("PRAGMA user_version = 4")

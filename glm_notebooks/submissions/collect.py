@@ -16,7 +16,7 @@ from glm_notebooks.errors import ClassroomError
 from glm_notebooks.files import MB
 from glm_notebooks.sheets.identity import topic
 from glm_notebooks.sheets.notebook import read_notebook
-from glm_notebooks.sheets.sheet import load_sheet
+from glm_notebooks.sheets.sheet import Sheet
 from glm_notebooks.submissions.match_cells import Matcher
 from glm_notebooks.submissions.senders import CANVAS, MOODLE, SiteName, site_name
 
@@ -105,7 +105,7 @@ def opened(source: Path, sheet: Path, out: Path) -> Iterator[list[Upload]]:
 
 
 def by_student(
-    uploads: list[Upload], canvas_users: set[str], sheet: Path, source: Path
+    uploads: list[Upload], canvas_users: set[str], sheet: Sheet, source: Path
 ) -> list[Submission]:
     """A name in Canvas's style counts as such only with one of the ids in `canvas_users`."""
     uploads = [_with_sender(upload, canvas_users) for upload in uploads]
@@ -119,10 +119,10 @@ def by_student(
         if upload.sender:
             owners = [keys.setdefault(upload.sender.id, upload.sender.key)]
         elif upload.is_notebook:
-            owners = [_plain_key(upload.path, sheet, notebooks)]
+            owners = [_plain_key(upload.path, sheet.path, notebooks)]
         elif top in tops or (upload.is_module and len(notebooks) == 1):
             beside = _notebooks_beside(upload, notebooks)
-            owners = [_plain_key(path, sheet, notebooks) for path in beside]
+            owners = [_plain_key(path, sheet.path, notebooks) for path in beside]
         elif upload.path.parent.name or (source / top).is_dir():
             owners = [top]
         else:
@@ -136,16 +136,15 @@ def by_student(
 
 
 def _refuse_another_assignment(
-    submissions: list[Submission], sheet: Path, source: Path
+    submissions: list[Submission], sheet: Sheet, source: Path
 ) -> None:
     """Its later dates would make it pass for the whole class's resubmissions."""
-    matcher = Matcher(load_sheet(str(sheet)))
+    matcher = Matcher(sheet)
     sample = [each for each in submissions if each.main.is_notebook][:_SAMPLE]
     others = [each for each in sample if _has_only_other_sheets(each, matcher)]
-    if 2 * len(others) > len(sample):
-        sign = (
-            f"most students sent another sheet than {sheet.name}, as in {others[0].main.path}"
-        )
+    if len(others) > 1 and 2 * len(others) > len(sample):
+        example = others[0].main.path
+        sign = f"most students sent another sheet than {sheet.path.name}, as in {example}"
     elif not sample and len(submissions) > 1:
         sign = "nobody sent a notebook"
     else:

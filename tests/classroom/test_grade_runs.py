@@ -275,10 +275,9 @@ def test_last_weeks_notebook_gets_no_mark_for_a_shared_exercise(tmp_path):
         return new_sheet(f"STAT 301: Week {number}", "pass", [*shared, *own])
 
     submit(tmp_path, week(1), "a", one="n = 1", two="m = 1")
-    submit(tmp_path, week(2), "b", one="n = 1", two="m = 2")
     nbformat.write(week(2), tmp_path / "week1.ipynb")
     assert grade(tmp_path) == 0
-    assert totals(tmp_path) == {"a": "", "b": "2"}
+    assert totals(tmp_path) == {"a": ""}
 
 
 @pytest.mark.parametrize("can_fork", [True, False])

@@ -1,6 +1,8 @@
 """Marks that are given by hand count, nothing loses them, and stale ones wait."""
 
 import shutil
+import sqlite3
+from contextlib import closing
 
 import nbformat
 import pytest
@@ -91,6 +93,19 @@ def test_a_mark_waits_once_its_question_has_changed(out, tmp_path, change, doubt
     assert stored(out, "007").is_finished and totals(tmp_path)["007"] == "9"
     grade_with_another_why(tmp_path)  # as it was
     assert stored(out, "Zoë").is_finished
+
+
+def test_marks_of_version_3_stand_until_their_question_changes(out, tmp_path):
+    on_the_page(out, "007", "why", points="2", comment="Nearly.")
+    before = read_grades(out)
+    with closing(sqlite3.connect(out / "marks.sqlite")) as db:
+        db.execute("ALTER TABLE entries DROP COLUMN out_of")
+        db.execute("ALTER TABLE entries DROP COLUMN wording")
+        db.execute("PRAGMA user_version = 3")
+    assert command("report", out) == 0
+    assert read_grades(out) == before and stored(out, "007").is_finished
+    grade_with_another_why(tmp_path, points=6)
+    assert stored(out, "007").doubts == ["why was marked out of 3, but is now out of 6"]
 
 
 def test_a_mark_stands_when_a_slip_in_its_task_is_mended(out, tmp_path):
