@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import statsmodels.formula.api as smf
-from scipy import optimize, special, stats
+from scipy import special
 from statsmodels.miscmodels.ordinal_model import OrderedModel
 
 import helpers
@@ -30,25 +30,3 @@ for cut in range(3):
     people["worse"] = 1 * (people.health > cut)
     one = smf.logit("worse ~ disea", people).fit(disp=False)
     print(one.params.disea, one.bse.disea, np.exp(10 * one.params.disea))
-
-smokers = helpers.load("nhefs")
-level = smokers.exercise.map(["little", "moderate", "much"].index).to_numpy()
-decades = ((smokers.age - 45) / 10).to_numpy()
-male = (smokers.sex == "male").to_numpy(float)
-
-
-def minus_log_likelihood(theta):
-    """Sex has a slope of its own at each cut."""
-    c0, c1, age, male0, male1 = theta
-    up_to_0 = special.expit(c0 - age * decades - male0 * male)
-    up_to_1 = special.expit(c1 - age * decades - male1 * male)
-    chances = np.choose(level, [up_to_0, up_to_1 - up_to_0, 1 - up_to_1])
-    return -np.sum(np.log(chances))
-
-
-parallel = OrderedModel(level, np.column_stack([decades, male]), distr="logit")
-parallel = parallel.fit(method="newton", disp=False)
-free = optimize.minimize(
-    minus_log_likelihood, [-0.2, 1.8, -0.3, 0.6, 0.6], method="Nelder-Mead"
-)
-print("by cut", np.exp(free.x[3:]), stats.chi2.sf(2 * (-free.fun - parallel.llf), 1))

@@ -8,6 +8,7 @@ WRONG = {
     "at_work": [
         (', distr="logit"', "", "normal noise"),
         ("age + male", "male", "needs age"),
+        ("statistic = 2 * ", "statistic = ", "twice the difference"),
         ('np.exp(fit.params["male"])', 'fit.params["male"]', "log (link) scale"),
     ],
     "softmax": [
