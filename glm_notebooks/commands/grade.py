@@ -21,6 +21,7 @@ from glm_notebooks.marks.versions import Age, admit
 from glm_notebooks.submissions import collect
 from glm_notebooks.submissions.collect import Submission, Upload
 from glm_notebooks.submissions.score import Scorer
+from glm_notebooks.submissions.wrong_download import refuse_another_assignment
 
 _REFUSAL = (
     "This system cannot confine students' code: that takes Linux 5.13 or later with Landlock. "
@@ -75,8 +76,10 @@ def _admit_all(store: Store, uploads: list[Upload], options: Namespace) -> list[
     for key in options.latest:
         store.person(key)  # which refuses a mistyped name
     users = canvas_users(people, roster, uploads)
+    submissions = collect.by_student(uploads, users, store.sheet.path, options.submissions)
+    refuse_another_assignment(submissions, store.sheet, options.submissions)
     admitted: list[Admitted] = []
-    for submission in collect.by_student(uploads, users, store.sheet, options.submissions):
+    for submission in submissions:
         person = row_for(submission, people, enrolment)
         if any(each.key == person.key for each in admitted):
             raise ClassroomError(f"There are two submissions for {person.key!r}. Remove one.")

@@ -51,7 +51,7 @@ class Entry:
     saw_draft: bool = False  # the marker knew that the work is a draft
     time: str = field(default_factory=now)
     id: str = field(default_factory=new_id)  # the same in every copy of the folder
-    # Of points, the question as it stood when they were given. The store fills these in.
+    # The question's maximum and wording when points were given. The store fills these in.
     out_of: float | None = None
     wording: str = ""
 

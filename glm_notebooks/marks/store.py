@@ -237,7 +237,10 @@ class Store:
         return history
 
     def add(self, entry: Entry) -> None:
-        """Points that come from a copy, or are put back, keep the question that they had."""
+        """Store it. New points also record their question's maximum and wording.
+
+        Points that come from a copy of the folder, or are put back, have those already.
+        """
         question = next((q for q in self.sheet.questions if q.name == entry.question), None)
         if question and entry.kind == POINTS and entry.out_of is None:
             entry = replace(entry, out_of=question.points, wording=question.wording)

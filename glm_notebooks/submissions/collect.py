@@ -15,15 +15,10 @@ from typing import IO
 from glm_notebooks.errors import ClassroomError
 from glm_notebooks.files import MB
 from glm_notebooks.sheets.identity import topic
-from glm_notebooks.sheets.notebook import read_notebook
-from glm_notebooks.sheets.sheet import Sheet
-from glm_notebooks.submissions.match_cells import Matcher
 from glm_notebooks.submissions.senders import CANVAS, MOODLE, SiteName, site_name
 
 MAX_FILES = 20_000
 MAX_UNPACKED_MB = 10_000
-_SAMPLE = 20  # students, whose notebooks show which assignment a download is of
-_SAMPLE_MB = 50  # a larger notebook is not read for that
 _CLUTTER = re.compile(r"(^|/)(\.(?!\./)|__MACOSX|__pycache__)")
 
 
@@ -105,7 +100,7 @@ def opened(source: Path, sheet: Path, out: Path) -> Iterator[list[Upload]]:
 
 
 def by_student(
-    uploads: list[Upload], canvas_users: set[str], sheet: Sheet, source: Path
+    uploads: list[Upload], canvas_users: set[str], sheet: Path, source: Path
 ) -> list[Submission]:
     """A name in Canvas's style counts as such only with one of the ids in `canvas_users`."""
     uploads = [_with_sender(upload, canvas_users) for upload in uploads]
@@ -119,10 +114,10 @@ def by_student(
         if upload.sender:
             owners = [keys.setdefault(upload.sender.id, upload.sender.key)]
         elif upload.is_notebook:
-            owners = [_plain_key(upload.path, sheet.path, notebooks)]
+            owners = [_plain_key(upload.path, sheet, notebooks)]
         elif top in tops or (upload.is_module and len(notebooks) == 1):
             beside = _notebooks_beside(upload, notebooks)
-            owners = [_plain_key(path, sheet.path, notebooks) for path in beside]
+            owners = [_plain_key(path, sheet, notebooks) for path in beside]
         elif upload.path.parent.name or (source / top).is_dir():
             owners = [top]
         else:
@@ -130,37 +125,7 @@ def by_student(
             continue
         for key in owners:
             found.setdefault(key, Submission(key)).uploads.append(upload)
-    submissions = sorted(found.values(), key=lambda submission: submission.key.casefold())
-    _refuse_another_assignment(submissions, sheet, source)
-    return submissions
-
-
-def _refuse_another_assignment(
-    submissions: list[Submission], sheet: Sheet, source: Path
-) -> None:
-    """Its later dates would make it pass for the whole class's resubmissions."""
-    matcher = Matcher(sheet)
-    sample = [each for each in submissions if each.main.is_notebook][:_SAMPLE]
-    others = [each for each in sample if _has_only_other_sheets(each, matcher)]
-    if len(others) > 1 and 2 * len(others) > len(sample):
-        example = others[0].main.path
-        sign = f"most students sent another sheet than {sheet.path.name}, as in {example}"
-    elif not sample and len(submissions) > 1:
-        sign = "nobody sent a notebook"
-    else:
-        return
-    raise ClassroomError(
-        f"{source} seems to be of another assignment: {sign}. Nothing was changed. "
-        "Give this assignment's submissions, and the sheet that you handed out."
-    )
-
-
-def _has_only_other_sheets(submission: Submission, matcher: Matcher) -> bool:
-    notebooks = (each.read(_SAMPLE_MB) for each in submission.uploads if each.is_notebook)
-    try:
-        return all(matcher.is_another_sheet(read_notebook(each)) for each in notebooks)
-    except Exception:  # grading will say what is wrong with the file
-        return False
+    return sorted(found.values(), key=lambda submission: submission.key.casefold())
 
 
 def _with_sender(upload: Upload, canvas_users: set[str]) -> Upload:

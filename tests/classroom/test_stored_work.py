@@ -203,6 +203,8 @@ def test_a_marks_folder_takes_its_renumbered_sheet(
     assert "not counted: 'links', 'rain'" in capsys.readouterr().out
     assert row["added"] == ""
     marks = stored(out, student).marks
-    for mark in (mark for mark in marks if mark.waits):
-        assert ("task was rewritten" if mark.by_hand else "is missing from") in mark.doubt
+    waiting = [mark for mark in marks if mark.waits]
+    for mark in waiting:
+        reason = "task was rewritten" if mark.by_hand else "is missing from this notebook"
+        assert reason in mark.doubt
     assert uploaded(out) == {}
