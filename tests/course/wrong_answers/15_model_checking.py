@@ -12,7 +12,7 @@ WRONG = {
         ("2 * (special.xlogy(y, y / mu) - (y - mu))", "(y - mu) ** 2 / mu", "Pearson"),
         ("special.xlogy(y, y / mu)", "y * np.log(y / mu)", "holds NaN"),
         (
-            "mu * np.sum((X @ np.linalg.inv(X.T @ (mu[:, None] * X)))",
+            "mu * np.sum((X @ inverse)",
             "np.sum((X @ np.linalg.inv(X.T @ X))",
             "lack the weights",
         ),
